@@ -1,0 +1,1 @@
+cellar_library(isa spu/disassemble.cpp)
