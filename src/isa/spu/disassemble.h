@@ -10,6 +10,8 @@ namespace cellar::spu {
 using AddressPrinter = std::function<std::string(std::uint32_t address)>;
 
 /// One instruction as GNU objdump writes it. Without a printer, addresses appear as 0x1234.
-std::string disassemble(std::uint32_t word, std::uint32_t pc, const AddressPrinter& print_address = {});
+/// The constant of `ila` is a number unless `ila_is_address`, which objdump assumes if a symbol lies at address 0.
+std::string disassemble(std::uint32_t word, std::uint32_t pc, const AddressPrinter& print_address = {},
+                        bool ila_is_address = false);
 
 } // namespace cellar::spu
