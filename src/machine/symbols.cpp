@@ -35,8 +35,8 @@ Symbols::Symbols(std::span<const std::uint8_t> image) {
     }
     // Names come last and in reverse, so that the first in the alphabet wins a tie, as in objdump.
     std::sort(symbols_.begin(), symbols_.end(), [](const Symbol& a, const Symbol& b) {
-        return std::tie(a.address, a.function, a.global, a.size, b.name) <
-               std::tie(b.address, b.function, b.global, b.size, a.name);
+        return std::tie(a.address, a.function, a.size, a.global, b.name) <
+               std::tie(b.address, b.function, b.size, b.global, a.name);
     });
 }
 
