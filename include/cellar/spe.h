@@ -4,6 +4,7 @@
 #include <cellar/program.h>
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -60,6 +61,8 @@ struct Hooks {
     std::function<Hooked(unsigned channel, std::uint32_t& value)> read_channel;
     std::function<Hooked(unsigned channel, std::uint32_t value)> write_channel;
     std::function<Hooked(unsigned channel, std::uint32_t& count)> count_channel;
+    /// The channels that those three see. Compiled code runs faster past the rest.
+    std::bitset<128> channels = std::bitset<128>().set();
     /// Sees each transfer before it moves. Returns true if it has moved the data itself.
     std::function<bool(const Dma&)> dma;
     /// Sees each `stop`, with the program counter already past it. Returns true to keep running, or else may change

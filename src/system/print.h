@@ -1,0 +1,13 @@
+// printf for a guest.
+#pragma once
+
+#include "system/conversion.h"
+#include "system/local_store.h"
+
+namespace cellar::system {
+
+/// Hands the text to `output` a piece at a time, and returns its length. Throws Failure where printf would return -1.
+int print(LocalStore& memory, std::string_view format, const NextArgument& next,
+          const std::function<void(std::string_view)>& output);
+
+} // namespace cellar::system
