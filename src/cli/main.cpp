@@ -1,0 +1,99 @@
+// The `cellar` command.
+#include "machine/options.h"
+#include "system/lone_program.h"
+
+#include <cellar/error.h>
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace cellar {
+namespace {
+
+using system::LoneProgram;
+
+constexpr const char* examples = R"(Examples:
+  cellar run hello.elf
+  cellar run --memory 16M --envp 100 stream.elf   16 MiB at argp, and 100 in envp
+  cellar run --mbox 1 --mbox 0x2a echo.elf        two words for the inbound mailbox
+  cellar run --cycles kernel.elf                  how long a real SPE would take
+  cellar disasm kernel.elf
+
+The exit status is the program's own, or 128 plus a signal number if it faults,
+or 125 if Cellar refuses the input or stops the run.)";
+
+void declare_run_options(CLI::App& run, LoneProgram& lone) {
+    run.option_defaults()->group("Options for a lone SPU program");
+    declare_number(
+        run, "--argp", UINT64_MAX, [&](std::uint64_t value) { lone.argp = value; },
+        "main's second argument; by default the address of --memory, or 0");
+    declare_number(run, "--envp", UINT64_MAX, [&](std::uint64_t value) { lone.envp = value; }, "main's third argument");
+    declare_number(
+        run, "--memory", LoneProgram::largest_memory, [&](std::uint64_t size) { lone.memory_size = size; },
+        fmt::format("Zeroed main memory at {:#x}, such as 64K or 16M; at most 3G", LoneProgram::memory_address))
+        ->type_name("SIZE");
+    declare_number(
+        run, "--mbox", UINT32_MAX,
+        [&](std::uint64_t word) { lone.mailbox.push_back(static_cast<std::uint32_t>(word)); },
+        "A word for the inbound mailbox; may be repeated")
+        ->type_name("WORD");
+    run.option_defaults()->group("Options for the machine, also read from CELLAR_OPTIONS");
+    declare_options(run, lone.options);
+}
+
+int run_command(int argc, char** argv) {
+    LoneProgram lone{.options = Options::from_environment()};
+    std::string path;
+    std::vector<std::string> arguments;
+
+    CLI::App app("Cellar runs Cell/B.E. SPU programs.", "cellar");
+    app.set_version_flag("--version", "cellar " CELLAR_VERSION);
+    app.footer(examples);
+    app.require_subcommand(0, 1);
+    CLI::App& run = *app.add_subcommand("run", "Run a program");
+    CLI::App& disasm = *app.add_subcommand("disasm", "Print a program's code");
+    for (CLI::App* command : {&run, &disasm})
+        command->add_option("PROGRAM", path, "An SPU executable")->required()->type_name("");
+    run.add_option("ARG", arguments, "The program's arguments; a lone SPU program takes none")->type_name("");
+    run.positionals_at_end();
+    declare_run_options(run, lone);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        throw Error(fmt::format("{} (see `cellar {}--help`)", error.what(), run ? "run " : ""));
+    }
+    if (!run && !disasm)
+        throw Error("no command given; try `cellar run PROGRAM` or `cellar --help`");
+
+    const Program program = Program::read(path);
+    if (disasm) {
+        std::fputs(program.disassemble().c_str(), stdout);
+        return 0;
+    }
+    if (!arguments.empty())
+        throw Error(fmt::format("a lone SPU program has no argv to hold '{}'; pass numbers with --argp, --envp or "
+                                "--mbox, and put options before the program",
+                                arguments[0]));
+    return lone.run(program);
+}
+
+} // namespace
+} // namespace cellar
+
+int main(int argc, char** argv) {
+    try {
+        const int status = cellar::run_command(argc, argv);
+        if (status == 0 && (std::fflush(stdout) != 0 || std::ferror(stdout)))
+            throw cellar::Error("cannot write to standard output; check where it leads");
+        return status;
+    } catch (const std::exception& exception) {
+        std::fprintf(stderr, "cellar: %s\n", exception.what());
+        const auto* error = dynamic_cast<const cellar::Error*>(&exception);
+        return error ? error->exit_status() : cellar::refused_status;
+    }
+}
