@@ -15,6 +15,9 @@ foreach(folder isa engine machine system api cli)
     add_subdirectory(src/${folder})
 endforeach()
 
+spu_program(examples/mandelbrot/mandelbrot.s)
+spu_program(benchmarks/trivial.s)
+
 if(CELLAR_TESTS)
     enable_testing()
     add_subdirectory(tests)
