@@ -1,0 +1,84 @@
+"""Measures Cellar's speed against a real 3.2 GHz SPE, its start-up time and its memory.
+
+Each program gets 16 MiB of main memory at argp and a repeat count in envp. Times are of the whole process, and the
+real SPE's time is the cycle model's count. Run it through `make bench ARGS=...`.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from measure import BUILD, MANDELBROT, ROOT, Runner
+
+TRIVIAL = BUILD / "benchmarks" / "trivial.elf"
+WORKLOADS = ROOT.parent / "shared" / "spu-workloads"
+HEADING = """\
+                            JIT, x real SPE     M instructions/s       JIT, peak MB
+program          repeats      cold      warm    interp    cycles        1x       10x"""
+
+
+class Figures(NamedTuple):
+    cold_ratio: float
+    warm_ratio: float
+    interpreter_rate: float
+    model_rate: float
+    megabytes: float
+    megabytes_at_ten_times: float
+
+
+def options(repeats: int) -> list[str]:
+    return ["--memory", "16M", "--envp", str(repeats)]
+
+
+def repeats_for(elf: Path, instructions: float) -> int:
+    with Runner() as runner:
+        return max(1, round(instructions / max(1, runner.model(elf, options(1)).instructions)))
+
+
+def measure(elf: Path, repeats: int) -> Figures:
+    with Runner() as runner:
+        cold = runner.run(elf, options(repeats))
+        warm = runner.best(elf, options(repeats))
+        interpreted = runner.run(elf, [*options(repeats), "--engine", "interp"])
+        model = runner.model(elf, options(repeats))
+        if any(run.output != interpreted.output for run in (cold, warm, model.run)):
+            sys.exit(f"{elf}: the output differs between ways of running it, so the times mean nothing")
+        return Figures(
+            model.spe_seconds / cold.seconds,
+            model.spe_seconds / warm.seconds,
+            model.instructions / interpreted.seconds / 1e6,
+            model.instructions / model.run.seconds / 1e6,
+            runner.peak_megabytes(elf, options(repeats)),
+            runner.peak_megabytes(elf, options(repeats * 10)),
+        )
+
+
+def print_row(name: str, repeats: str, figures: Figures) -> None:
+    cells = (f"{value:10.{decimals}f}" for value, decimals in zip(figures, (2, 2, 0, 0, 1, 1), strict=True))
+    print(f"{name:16}{repeats:>8}{''.join(cells)}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("elf", nargs="*", type=Path, help="default: the demo and any ../shared/spu-workloads/*.elf")
+    parser.add_argument("--instructions", type=float, default=1e9, help="about how many to run (default: 1e9)")
+    arguments = parser.parse_args()
+
+    print(HEADING)
+    rows = []
+    for elf in arguments.elf or [MANDELBROT, *sorted(WORKLOADS.glob("*.elf"))]:
+        repeats = repeats_for(elf, arguments.instructions)
+        rows.append(measure(elf, repeats))
+        print_row("demo" if elf == MANDELBROT else elf.stem, str(repeats), rows[-1])
+    if len(rows) > 1:
+        print_row("geometric mean", "", Figures(*map(geometric_mean, zip(*rows, strict=True))))
+
+    with Runner() as runner:
+        milliseconds = runner.best(TRIVIAL, tries=20).seconds * 1000
+        print(f"\nA trivial program takes {milliseconds:.1f} ms and {runner.peak_megabytes(TRIVIAL):.1f} MB.")
+
+
+if __name__ == "__main__":
+    main()
