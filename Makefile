@@ -1,0 +1,37 @@
+# Short names for CMake's presets. Each target first installs the packages that it needs and lacks.
+
+.PHONY: all demo test bench lint clean configured runnable
+.NOTPARALLEL:
+
+all: configured
+	cmake --build --preset default
+
+demo: runnable
+	@python3 benchmarks/demo.py
+
+test: all
+	ctest --preset default
+	cmake --workflow --preset address
+	cmake --workflow --preset thread
+
+bench: runnable
+	@scripts/install-packages bench
+	@python3 benchmarks/bench.py $(ARGS)
+
+# clang-tidy needs the files that the build generates.
+lint: all
+	@scripts/install-packages lint
+	scripts/lint
+
+clean:
+	rm -rf build
+
+configured:
+	@scripts/install-packages build test
+	cmake --preset default --log-level=WARNING
+
+# Only `cellar` and the SPU programs, which need none of the packages for tests.
+runnable:
+	@scripts/install-packages build
+	@test -f build/build.ninja || cmake --preset default --log-level=WARNING -DCELLAR_TESTS=OFF
+	cmake --build build --target cellar spu_programs
