@@ -10,7 +10,7 @@
         .equ COLUMNS, 80
         .equ ROWS, 30
         .equ UNROLL, 4                  # iterations between looks at whether any point is left
-        .equ ITERATIONS, 5000
+        .equ ITERATIONS, 10000
 
         .equ POSIX_CALL, 0x2101         # stop codes and an opcode of newlib's assisted calls
         .equ EXIT, 0x2000
@@ -283,7 +283,7 @@ ramps:          splat 0.30
                 splat -0.90
                 splat 0.45
                 splat -1.55
-densities:      .ascii "  ..,:;-=+*o%#@@"
+densities:      .ascii "  .:-=+*%##@@@@@"
 foreground:     .asciz "\033[38;2"
 background:     .asciz ";48;2"
 half_block:     .asciz "m▀"
