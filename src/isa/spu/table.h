@@ -137,7 +137,7 @@ inline constexpr std::array<Op, 2048> decode_table = [] {
         for (unsigned low = 0; low < 1U << (11 - rows[n].opcode_bits()); ++low) {
             Op& slot = table[rows[n].opcode + low];
             if (slot != Op::illegal)
-                throw "two rows share an opcode";
+                __builtin_trap(); // Two rows share an opcode.
             slot = static_cast<Op>(n);
         }
     }

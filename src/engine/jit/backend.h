@@ -1,0 +1,25 @@
+// From a region to host code.
+#pragma once
+
+#include "engine/jit/region.h"
+
+#include <string>
+
+namespace cellar::jit {
+
+/// Host code that runs at any page-aligned address, and refers to nothing outside itself.
+struct Image {
+    std::vector<u8> bytes;
+    /// The offset of the RegionFunction.
+    u32 start = 0;
+};
+
+/// Never HostLevel::best.
+HostLevel resolve(HostLevel level);
+/// The processor that code is tuned for.
+std::string host_processor();
+
+/// Marks the region's loop headers as entries too. Returns nothing if the code cannot stand alone.
+std::optional<Image> compile(Region& region, HostLevel level);
+
+} // namespace cellar::jit

@@ -1,0 +1,62 @@
+// All that the JIT knows of an instruction set.
+#pragma once
+
+#include "isa/host_float.h"
+
+#include <cellar/options.h>
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace cellar::jit {
+
+inline constexpr u32 instruction_size = 4;
+inline constexpr unsigned most_registers = 128;
+inline constexpr int no_register = -1;
+
+enum class Flow : u8 {
+    next,
+    jump,
+    branch,
+    jump_indirect,
+    branch_indirect,
+    outside, ///< only the interpreter runs it
+};
+
+enum class Lanes : u8 { none, single, double_ };
+
+struct Instruction {
+    /// The function in the guest's bitcode that runs it, of the type Routine in frame.h.
+    std::string_view routine;
+    /// Use the routine's "quick_" version, which is right only for ordinary operands.
+    bool quick = false;
+    Flow flow = Flow::next;
+    u32 target = 0;
+    /// Whether control comes to the next instruction later, as after a call.
+    bool resumes = false;
+    int writes = no_register;
+    std::array<int, 4> reads{no_register, no_register, no_register, no_register};
+    std::optional<host::FloatMode> mode;
+    /// Set for host arithmetic that passes on any infinity or NaN in its operands. Its result is "raw": it is right
+    /// only if it is finite, and a single's zero may have the wrong sign.
+    Lanes arithmetic = Lanes::none;
+    /// Whether the sign of a zero operand is of no account to it.
+    bool ignores_zero_sign = false;
+};
+
+struct Guest {
+    std::string_view name;
+    /// A power of two, at which addresses wrap.
+    u32 memory_size;
+    /// Instructions are stored in the guest's byte order.
+    u32 (*word_of)(u32 stored);
+    /// `variant` is the guest's own set of switches for code generation. `careful` rules out the quick version.
+    Instruction (*describe)(u32 word, u32 pc, u32 variant, bool careful);
+    std::span<const u8> (*bitcode)(HostLevel level);
+
+    u32 after(u32 pc) const { return (pc + instruction_size) & (memory_size - 1); }
+};
+
+} // namespace cellar::jit

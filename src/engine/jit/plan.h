@@ -1,0 +1,43 @@
+// Decides where each guest register lives at the start of each block.
+//
+// Keeping all 128 in host variables would make every exit store them all and every loop carry them all. So a register's
+// home is the guest's state in memory, and only a loop holds in variables the ones that it will read again.
+#pragma once
+
+#include "engine/jit/loops.h"
+
+#include <bitset>
+
+namespace cellar::jit {
+
+using Registers = std::bitset<most_registers>;
+
+struct BlockPlan {
+    std::vector<Instruction> instructions;
+    /// Whether it may leave for somewhere that its edges do not name.
+    bool open_ended = false;
+
+    /// May be read, here or after leaving the region, before it is next written. Nothing else need be kept.
+    Registers live;
+    /// Arrives in a variable.
+    Registers held;
+    /// Held, and may be out of date in memory.
+    Registers stale;
+    /// For singles and for doubles: read only by arithmetic, and then dead, so that it may arrive raw.
+    std::array<Registers, 2> takes_raw;
+    /// What every way out of the block needs to be in memory.
+    Registers flush;
+    /// The float mode that the block starts in, if it is always the same.
+    std::optional<host::FloatMode> mode;
+};
+
+struct Plan {
+    std::vector<BlockPlan> blocks;
+    Loops loops;
+};
+
+inline std::size_t index_of(Lanes lanes) { return lanes == Lanes::double_; }
+
+Plan make_plan(const Region& region);
+
+} // namespace cellar::jit

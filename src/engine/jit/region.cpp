@@ -1,0 +1,197 @@
+#include "engine/jit/region.h"
+
+#include "engine/jit/frame.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <map>
+#include <queue>
+#include <set>
+
+namespace cellar::jit {
+namespace {
+
+static_assert(region_limit <= longest_region);
+
+/// Code that keeps rewriting itself is left to the interpreter.
+constexpr u8 too_many_rewrites = 4;
+
+class Grower {
+public:
+    Grower(const Guest& guest, u32 variant, const u8* memory, const Profile& profile)
+        : guest_(guest), variant_(variant), memory_(memory), profile_(profile) {}
+
+    Region grow(u32 seed) {
+        wanted_.emplace(0, seed);
+        while (!wanted_.empty() && taken_.size() < region_limit) {
+            const u32 pc = wanted_.top().second;
+            wanted_.pop();
+            if (leaders_.insert(pc).second)
+                take_run(pc);
+        }
+        // What there was no room for may still lie inside a run that was taken.
+        for (; !wanted_.empty(); wanted_.pop())
+            leaders_.insert(wanted_.top().second);
+        Region region{&guest_, variant_, seed};
+        if (taken_.contains(seed))
+            split_into_blocks(region);
+        return region;
+    }
+
+private:
+    struct Taken {
+        u32 stored;
+        Instruction instruction;
+    };
+
+    void want(u32 pc) { wanted_.emplace(std::max(profile_.at(pc).heat, profile_.at(pc).arrivals), pc); }
+
+    std::vector<Edge> edges_of(u32 pc, const Instruction& instruction) const {
+        const Edge passed{guest_.after(pc), profile_.at(pc).passed};
+        std::vector<Edge> edges = profile_.jumps_from(pc);
+        if (instruction.flow == Flow::jump || instruction.flow == Flow::branch) {
+            // Other targets belong to code that was here before.
+            std::erase_if(edges, [&](const Edge& edge) { return edge.to != instruction.target; });
+            if (edges.empty() && instruction.target != passed.to)
+                edges.push_back({instruction.target, 0});
+        }
+        const bool conditional = instruction.flow == Flow::branch || instruction.flow == Flow::branch_indirect;
+        if (conditional || (instruction.flow == Flow::jump ? edges.empty() : passed.count > 0))
+            edges.push_back(passed);
+        std::ranges::sort(edges, {}, &Edge::to);
+        return edges;
+    }
+
+    /// Takes instructions up to the next branch.
+    void take_run(u32 pc) {
+        for (; !taken_.contains(pc) && taken_.size() < region_limit; pc = guest_.after(pc)) {
+            const u32 stored = load_as<u32>(memory_ + pc);
+            const Instruction instruction = guest_.describe(guest_.word_of(stored), pc, variant_, false);
+            if (profile_.at(pc).rewrites >= too_many_rewrites)
+                return;
+            if (instruction.resumes && profile_.at(guest_.after(pc)).arrivals)
+                want(guest_.after(pc));
+            if (instruction.flow == Flow::outside)
+                return;
+            taken_.emplace(pc, Taken{stored, instruction});
+            if (instruction.flow != Flow::next) {
+                for (const Edge& edge : edges_of(pc, instruction))
+                    if (edge.count || instruction.flow == Flow::jump)
+                        want(edge.to);
+                    else
+                        wanted_cold_.push_back(edge.to);
+                return;
+            }
+        }
+    }
+
+    void split_into_blocks(Region& region) {
+        leaders_.insert(wanted_cold_.begin(), wanted_cold_.end());
+        std::map<u32, u32> from_inside;
+        u32 count = 0;
+        bool open = false;
+        for (const auto& [pc, taken] : taken_) {
+            if (!open) {
+                const bool fallen_into =
+                    !region.blocks.empty() && region.blocks.back().last_pc() + instruction_size == pc;
+                count = (fallen_into ? count : 0) + profile_.at(pc).arrivals;
+                region.blocks.push_back({pc});
+            }
+            Block& block = region.blocks.back();
+            block.stored.push_back(taken.stored);
+            if (taken.instruction.quick && profile_.at(pc).careful)
+                region.careful.push_back(pc);
+            const u32 next = guest_.after(pc);
+            open = taken.instruction.flow == Flow::next && next && taken_.contains(next) && !leaders_.contains(next);
+            if (taken.instruction.flow != Flow::next) {
+                block.edges = edges_of(pc, taken.instruction);
+                for (const Edge& edge : block.edges)
+                    from_inside[edge.to] += edge.count;
+                count = 0;
+            } else if (!open) {
+                block.edges = {{next, std::max(count, 1U)}};
+            }
+        }
+        for (Block& block : region.blocks)
+            block.entry = block.pc == region.seed || profile_.at(block.pc).arrivals > from_inside[block.pc];
+    }
+
+    const Guest& guest_;
+    u32 variant_;
+    const u8* memory_;
+    const Profile& profile_;
+    std::priority_queue<std::pair<u32, u32>> wanted_;
+    /// Targets of edges never taken. They join the region only if something else leads to them.
+    std::vector<u32> wanted_cold_;
+    std::set<u32> leaders_;
+    std::map<u32, Taken> taken_;
+};
+
+} // namespace
+
+int Region::find(u32 pc) const {
+    const auto block = std::ranges::lower_bound(blocks, pc, {}, &Block::pc);
+    return block != blocks.end() && block->pc == pc ? static_cast<int>(block - blocks.begin()) : -1;
+}
+
+const u32* Region::stored_at(u32 pc) const {
+    const auto after = std::ranges::upper_bound(blocks, pc, {}, &Block::pc);
+    if (after == blocks.begin() || pc > after[-1].last_pc())
+        return nullptr;
+    return &after[-1].stored[(pc - after[-1].pc) / instruction_size];
+}
+
+std::size_t Region::instruction_count() const {
+    std::size_t count = 0;
+    for (const Block& block : blocks)
+        count += block.stored.size();
+    return count;
+}
+
+Instruction Region::instruction(const Block& block, std::size_t index) const {
+    const u32 pc = block.pc + static_cast<u32>(index) * instruction_size;
+    return guest->describe(guest->word_of(block.stored[index]), pc, variant, std::ranges::binary_search(careful, pc));
+}
+
+bool Region::matches(const u8* memory) const {
+    return std::ranges::all_of(blocks, [memory](const Block& block) {
+        return std::memcmp(block.stored.data(), memory + block.pc, block.size()) == 0;
+    });
+}
+
+u64 Region::shape() const {
+    std::vector<u32> words = careful;
+    words.push_back(variant);
+    for (const Block& block : blocks) {
+        words.push_back(block.pc | block.entry);
+        words.insert(words.end(), block.stored.begin(), block.stored.end());
+        for (const Edge& edge : block.edges)
+            words.push_back(edge.to);
+    }
+    return llvm::xxh3_64bits({reinterpret_cast<const u8*>(words.data()), words.size() * sizeof(u32)});
+}
+
+Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, u32 seed) {
+    return Grower(guest, variant, memory, profile).grow(seed);
+}
+
+void learn(Profile& profile, const Region& region) {
+    for (const u32 pc : region.careful)
+        profile.at(pc).careful = true;
+    for (const Block& block : region.blocks)
+        if (region.instruction(block, block.stored.size() - 1).flow != Flow::next)
+            for (const Edge& edge : block.edges)
+                profile.count_at_least(block.last_pc(), edge.to, edge.count);
+}
+
+bool lacks_care(const Profile& profile, const Region& region) {
+    for (const Block& block : region.blocks)
+        for (u32 n = 0; n < block.stored.size(); ++n)
+            if (profile.at(block.pc + n * instruction_size).careful && region.instruction(block, n).quick)
+                return true;
+    return false;
+}
+
+} // namespace cellar::jit

@@ -1,0 +1,54 @@
+// A region: the blocks that are compiled into one host function.
+//
+// It follows whatever the program has been seen to do, across calls, returns and jump tables, and has many entries.
+#pragma once
+
+#include "engine/jit/profile.h"
+
+namespace cellar::jit {
+
+struct Block {
+    u32 pc = 0;
+    /// As they lie in the guest's memory.
+    std::vector<u32> stored;
+    /// For an indirect branch, the targets seen; otherwise all of them. They may lead out of the region.
+    std::vector<Edge> edges;
+    bool entry = false;
+
+    u32 size() const { return static_cast<u32>(stored.size()) * instruction_size; }
+    u32 last_pc() const { return pc + size() - instruction_size; }
+};
+
+struct Region {
+    const Guest* guest = nullptr;
+    u32 variant = 0;
+    /// The entry that it was grown from, by which the disk cache knows it.
+    u32 seed = 0;
+    /// Both in order of address.
+    std::vector<Block> blocks;
+    std::vector<u32> careful;
+
+    /// The index of the block that starts there, or -1.
+    int find(u32 pc) const;
+    /// The instruction that it has for this address, or null.
+    const u32* stored_at(u32 pc) const;
+    std::size_t instruction_count() const;
+    Instruction instruction(const Block& block, std::size_t index) const;
+    /// Whether that memory holds the code that the region was made from.
+    bool matches(const u8* memory) const;
+    /// A hash of all but the counts.
+    u64 shape() const;
+};
+
+/// The most instructions that grow_region takes.
+inline constexpr std::size_t region_limit = 3000;
+
+/// Grows a region from `seed` along the profile's edges, hottest first. It is empty if `seed` cannot be compiled.
+Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, u32 seed);
+
+/// Teaches a profile what was known when a region was made.
+void learn(Profile& profile, const Region& region);
+/// Whether the region runs the quick version of an instruction that the profile now knows to need care.
+bool lacks_care(const Profile& profile, const Region& region);
+
+} // namespace cellar::jit

@@ -1,0 +1,188 @@
+#include "engine/jit/runner.h"
+
+namespace cellar::jit {
+namespace {
+
+/// The library is asked at every so many arrivals at an address.
+constexpr u32 lookup_interval = 32;
+constexpr u32 eager_lookup_interval = 2;
+
+// Compiling takes tens of milliseconds, so it waits until slow work has added up. Compiled work pays the debt off, at a
+// rate that lets slow work keep about a hundredth of the time.
+constexpr i64 first_debt = -1'000'000;
+constexpr i64 debt_to_compile = 100'000;
+constexpr i64 debt_after_refusal = debt_to_compile - 20'000;
+constexpr i64 debt_of_exit = 8;
+constexpr i64 compiled_instructions_per_debt = 2048;
+constexpr u32 heat_to_compile = 64;
+
+constexpr u32 quad_size = sizeof(U8);
+
+} // namespace
+
+Runner::Runner(const Guest& guest, Library& library, Client& client, std::span<u8> state, u8* memory)
+    : guest_(guest), library_(library), client_(client), state_(state), memory_(memory),
+      lookup_mask_((library.eager() ? eager_lookup_interval : lookup_interval) - 1), profile_(guest), code_(guest),
+      checkpoint_(state.size()) {}
+
+void Runner::reset() {
+    code_.clear();
+    profile_.clear();
+    known_.clear();
+    redoing_ = 0;
+    failed_ = false;
+    wanted_.reset();
+    debt_ = first_debt;
+}
+
+void Runner::interpreted(i64 instructions) {
+    debt_ = std::min(debt_ + instructions, 2 * debt_to_compile);
+    redoing_ = std::max<i64>(redoing_ - instructions, 0);
+}
+
+void Runner::note_rewrite(u32 address) {
+    for (const CompiledPointer& compiled : code_.installed()) {
+        for (u32 pc = address; pc < address + quad_size; pc += instruction_size) {
+            if (const u32* stored = compiled->region.stored_at(pc); stored && *stored != load_as<u32>(memory_ + pc)) {
+                u8& rewrites = profile_.at(pc).rewrites;
+                rewrites += rewrites < UINT8_MAX;
+                code_.overwritten(pc, instruction_size);
+            }
+        }
+    }
+    code_.refresh(memory_);
+}
+
+bool Runner::prepare() {
+    const u32 pc = client_.pc();
+    code_.refresh(memory_);
+    follow_variant(false);
+    if (library_.generation() != generation_) [[unlikely]] {
+        generation_ = library_.generation();
+        adopt(library_.latest());
+        debt_ = std::min<i64>(debt_, 0);
+    }
+    if (wanted_) [[unlikely]] {
+        const u32 wanted = *std::exchange(wanted_, std::nullopt);
+        look_up(wanted);
+        if (!redoing_ && (debt_ >= debt_to_compile || library_.eager()) && !library_.busy())
+            consider_compiling(wanted);
+    }
+    return !redoing_ && code_.at(pc);
+}
+
+void Runner::follow_variant(bool thorough) {
+    if (const u32 variant = client_.variant(thorough); variant != variant_) [[unlikely]] {
+        variant_ = variant;
+        code_.clear();
+    }
+}
+
+void Runner::look_up(u32 pc) {
+    // Where code is installed already, the library can have something better only on disk, and one look will do.
+    if (!code_.at(pc) || profile_.at(pc).heat <= 4 * lookup_interval)
+        if (const CompiledPointer found = library_.find(guest_, variant_, pc, memory_); found.get() != code_.at(pc))
+            adopt(found);
+}
+
+void Runner::adopt(const CompiledPointer& compiled) {
+    if (!compiled || compiled->region.guest != &guest_)
+        return;
+    const bool known = known_.contains(compiled->made_at);
+    if (!known)
+        follow_variant(true);
+    if (compiled->region.variant != variant_ || !code_.install(compiled, memory_) || known)
+        return;
+    constexpr std::size_t most_known = 4096;
+    if (known_.size() == most_known)
+        known_.clear();
+    known_.insert(compiled->made_at);
+    learn(profile_, compiled->region);
+}
+
+void Runner::consider_compiling(u32 pc) {
+    debt_ = std::min(debt_, debt_after_refusal);
+    if (failed_) {
+        for (const CompiledPointer& compiled : std::vector(code_.installed()))
+            if (lacks_care(profile_, compiled->region) && compile_from(compiled->region.seed))
+                return;
+        failed_ = false;
+    }
+    const Compiled* present = code_.at(pc);
+    if (!present) {
+        if (profile_.at(pc).heat >= heat_to_compile || library_.eager())
+            compile_from(pc);
+    } else if (hop_.second == pc && hop_.first && profile_.at(pc).heat >= 16 * heat_to_compile &&
+               hop_.first + present->size <= region_limit) {
+        compile_from(pc);
+    }
+}
+
+bool Runner::compile_from(u32 seed) {
+    follow_variant(true);
+    Region region = grow_region(guest_, variant_, memory_, profile_, seed);
+    if (region.blocks.empty() || !library_.request(std::move(region), memory_))
+        return false;
+    if (library_.eager()) {
+        library_.wait();
+        adopt(library_.latest());
+    }
+    return true;
+}
+
+Runner::Result Runner::run(i64 budget, host::FloatMode& mode) {
+    budget = std::min(budget, longest_transaction);
+    std::memcpy(checkpoint_.data(), state_.data(), state_.size());
+    Transaction& transaction = transaction_[0];
+    transaction.budget = budget;
+    transaction.pc = client_.pc();
+    transaction.logged = 0;
+    transaction.mode = mode;
+    for (const Compiled* compiled = code_.at(transaction.pc); compiled;) {
+        compiled->function(state_.data(), memory_, &transaction);
+        if (transaction.doubt || transaction.from == no_branch)
+            break;
+        profile_.count_at_least(transaction.from, transaction.pc, 1);
+        debt_ += debt_of_exit;
+        const Compiled* next = code_.at(transaction.pc);
+        if (warm(transaction.pc) && next)
+            hop_ = {next == compiled ? 1 : compiled->size, transaction.pc};
+        compiled = transaction.budget > 0 ? next : nullptr;
+    }
+    mode = transaction.mode;
+    const i64 ran = budget - transaction.budget;
+    if (host::take_trouble() || transaction.doubt || code_changed()) [[unlikely]] {
+        roll_back();
+        redoing_ = ran;
+        failed_ = true;
+        return {0, client_.pc()};
+    }
+    if (debt_ > 0)
+        debt_ -= ran / compiled_instructions_per_debt;
+    return {ran, transaction.pc};
+}
+
+bool Runner::code_changed() const {
+    const Transaction& transaction = transaction_[0];
+    if (!code_.may_watch({transaction.addresses, transaction.logged}))
+        return false;
+    for (u32 n = 0; n < transaction.logged; ++n) {
+        const u32 address = transaction.addresses[n];
+        if (!code_.may_hold(address))
+            continue;
+        const U32 before = transaction.overwritten[n], now = load_as<U32>(memory_ + address);
+        for (u32 lane = 0; lane < 4; ++lane)
+            if (before[lane] != now[lane] && code_.watches(address + lane * instruction_size))
+                return true;
+    }
+    return false;
+}
+
+void Runner::roll_back() {
+    const Transaction& transaction = transaction_[0];
+    for (u32 n = transaction.logged; n-- > 0;)
+        store_as(memory_ + transaction.addresses[n], transaction.overwritten[n]);
+    std::memcpy(state_.data(), checkpoint_.data(), state_.size());
+}
+
+} // namespace cellar::jit

@@ -1,0 +1,82 @@
+// The host's floating-point unit: its modes, its sticky flags, and operations that obey both.
+#pragma once
+
+#include "isa/vector.h"
+
+// The optimiser folds constants without regard to flushing. The JIT therefore sees these operations as opaque calls,
+// and inlines them only after it has optimised.
+#ifdef CELLAR_BITCODE
+#define CELLAR_HOST_FLOAT [[gnu::noinline, gnu::section("late")]] inline
+#else
+#define CELLAR_HOST_FLOAT [[gnu::always_inline]] inline
+#endif
+
+namespace cellar::host {
+
+/// Values of MXCSR. Both mask every exception and read denormal inputs as zero.
+enum class FloatMode : u16 {
+    truncate = 0xffc0, ///< rounds toward zero, and flushes denormal results
+    nearest = 0x1fc0,  ///< rounds to nearest, and keeps denormal results
+};
+
+inline constexpr u32 all_flags = 0x3f;
+inline constexpr u32 invalid_or_overflow = 0x09;
+
+/// Keeps the sticky flags.
+inline void set_mode(FloatMode mode) { _mm_setcsr((_mm_getcsr() & all_flags) | static_cast<u32>(mode)); }
+
+/// Whether an operation has overflowed or been invalid since this was last asked.
+inline bool take_trouble() {
+    const u32 status = _mm_getcsr();
+    if (!(status & invalid_or_overflow))
+        return false;
+    _mm_setcsr(status & ~all_flags);
+    return true;
+}
+
+/// Sets the whole float environment for a scope.
+class FloatScope {
+public:
+    explicit FloatScope(u32 environment) : outer_(_mm_getcsr()) { _mm_setcsr(environment); }
+    explicit FloatScope(FloatMode mode) : FloatScope(static_cast<u32>(mode)) {}
+    FloatScope(const FloatScope&) = delete;
+    FloatScope& operator=(const FloatScope&) = delete;
+    ~FloatScope() { _mm_setcsr(outer_); }
+
+    u32 outer() const { return outer_; }
+
+private:
+    u32 outer_;
+};
+
+#pragma float_control(push)
+#pragma STDC FENV_ACCESS ON
+
+template <class V>
+CELLAR_HOST_FLOAT V add(V a, V b) {
+    return a + b;
+}
+template <class V>
+CELLAR_HOST_FLOAT V subtract(V a, V b) {
+    return a - b;
+}
+template <class V>
+CELLAR_HOST_FLOAT V multiply(V a, V b) {
+    return a * b;
+}
+CELLAR_HOST_FLOAT F32 fused(F32 a, F32 b, F32 c) { return __builtin_ia32_vfmaddps(a, b, c); }
+CELLAR_HOST_FLOAT F64 fused(F64 a, F64 b, F64 c) { return __builtin_ia32_vfmaddpd(a, b, c); }
+CELLAR_HOST_FLOAT WideF64 fused(WideF64 a, WideF64 b, WideF64 c) { return __builtin_ia32_vfmaddpd256(a, b, c); }
+
+template <class V>
+CELLAR_HOST_FLOAT F32 to_float(V x) {
+    return __builtin_convertvector(x, F32);
+}
+
+/// Both raise the invalid flag for any NaN.
+CELLAR_HOST_FLOAT I32 greater(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(b, a, _CMP_LT_OS)); }
+CELLAR_HOST_FLOAT I32 equal(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(a, b, _CMP_EQ_OS)); }
+
+#pragma float_control(pop)
+
+} // namespace cellar::host

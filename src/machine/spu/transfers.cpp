@@ -1,0 +1,143 @@
+// Moving data between local store and main memory, and how long the hardware would take over it.
+#include "machine/fault.h"
+#include "machine/spu/element.h"
+
+#include <algorithm>
+
+namespace cellar::spu {
+
+using machine::line_size;
+
+namespace {
+
+/// At 25.6 GB/s a line takes 16 cycles of a link, and so does any part of one. With the latency, one line arrives from
+/// memory in 93 ns.
+constexpr i64 cycles_a_line = 16;
+constexpr i64 memory_latency = 280;
+constexpr i64 local_latency = 180;
+
+/// Values of the atomic status channel.
+constexpr u32 putllc_done = 0, putllc_failed = 1, putlluc_done = 2, getllar_done = 4;
+
+Dma whole_line(Dma dma) {
+    return {dma.command, dma.local_address & -line_size, dma.address & ~u64{line_size - 1}, line_size, dma.tag};
+}
+
+/// Puts the transfer into the message of any error.
+void describing(const Dma& dma, auto action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", dma::describe(dma), error.what()), error.exit_status());
+    }
+}
+
+} // namespace
+
+void Element::issue(u32 opcode) {
+    const u32* latch = core_.state.latches;
+    const Dma dma{opcode, latch[0] % store_size, u64{latch[1]} << 32 | latch[2], latch[3], latch[4] % 32};
+    if (dma::family(opcode) == dma::Family::atomic)
+        run_atomic(whole_line(dma));
+    else
+        mfc_.issue(dma, core_.clock);
+}
+
+bool Element::hook_moves(const Dma& dma) {
+    if (!hooks_.dma || !call_outside(hooks_.dma, dma))
+        return false;
+    note_effect();
+    return true;
+}
+
+void Element::run_atomic(const Dma& dma) {
+    machine::Bus& bus = around_.bus;
+    u8* local = store_.data() + dma.local_address;
+    u32 status = dma.command == dma::getllar ? getllar_done : dma.command == dma::putllc ? putllc_done : putlluc_done;
+    if (!hook_moves(dma)) {
+        describing(dma, [&] {
+            if (dma.command == dma::getllar) {
+                bus.verify(reservation_);
+                bus.reserve(reservation_, dma.address);
+                if (load_as<machine::Line>(local) == reservation_.copy)
+                    return note_failed_poll();
+                store_as(local, reservation_.copy);
+                executor_->overwritten(dma.local_address, line_size);
+            } else if (dma.command == dma::putlluc) {
+                bus.write(dma.address, {local, line_size}, &reservation_);
+            } else if (!bus.write_if_reserved(reservation_, dma.address, load_as<machine::Line>(local))) {
+                status = putllc_failed;
+            }
+            note_effect();
+        });
+    }
+    atomic_status_ = status;
+    atomic_done_at_ = time_transfer(dma, core_.clock);
+}
+
+i64 Element::move(const Dma& issued, i64 start) {
+    const Dma dma = issued.command == dma::putqlluc ? whole_line(issued) : issued;
+    if (hook_moves(dma))
+        return time_transfer(dma, start);
+    if (dma::family(dma.command) == dma::Family::cache) {
+        if (dma.command == dma::zero_range) {
+            const u64 first = whole_line(dma).address;
+            const std::vector<u8> zeroes((dma.address + dma.size - first + line_size - 1) & ~u64{line_size - 1});
+            around_.bus.write(first, zeroes, &reservation_);
+            note_effect();
+        }
+    } else if (probing_ && dma::is_get(dma.command) && dma.size <= store_size - dma.local_address) {
+        // A get that brings nothing new may be part of an idle loop.
+        const std::span<const u8> local = local_store().subspan(dma.local_address, dma.size);
+        const std::vector<u8> before(local.begin(), local.end());
+        copy(dma, &reservation_);
+        if (!std::ranges::equal(before, local))
+            note_effect();
+    } else {
+        copy(dma, &reservation_);
+        note_effect();
+    }
+    return time_transfer(dma, start);
+}
+
+void Element::copy(const Dma& dma, const machine::Reservation* writer) {
+    describing(dma, [&] {
+        // A transfer wraps at the end of local store.
+        for (u32 done = 0; done < dma.size;) {
+            const u32 address = (dma.local_address + done) % store_size;
+            const std::span<u8> local =
+                store_.bytes().subspan(address, std::min(dma.size - done, store_size - address));
+            if (dma::is_get(dma.command)) {
+                around_.bus.read(dma.address + done, local);
+                executor_->overwritten(address, static_cast<u32>(local.size()));
+            } else {
+                around_.bus.write(dma.address + done, local, writer);
+            }
+            done += local.size();
+        }
+    });
+}
+
+void Element::proxy_dma(const Dma& dma) {
+    if (dma::family(dma.command) != dma::Family::single)
+        machine::refuse("{:#x} is not a proxy DMA command: use a get (0x40) or put (0x20), without a list",
+                        dma.command);
+    dma::check_command(dma);
+    copy(dma, nullptr);
+    wake();
+}
+
+i64 Element::time_transfer(const Dma& dma, i64 start) {
+    if (!mfc_.timed || dma.size == 0)
+        return start;
+    const auto lines = static_cast<i64>((dma.address % line_size + dma.size + line_size - 1) / line_size);
+    i64& link = link_free_at_[dma::is_get(dma.command)];
+    link = std::max(link, start);
+    if (around_.bus.memory.is_device(dma.address))
+        return (link += lines * cycles_a_line) + local_latency;
+    i64& memory = around_.bus.memory_free_at;
+    memory = link = std::max(link, memory) + lines * cycles_a_line;
+    return link + memory_latency;
+}
+
+} // namespace cellar::spu
