@@ -26,20 +26,23 @@ struct ConsoleOptions {
 class Console {
 public:
     /// Sets the SPE's hooks. `first` are the caller's own: the console sees what they pass on.
-    explicit Console(Spe& spe, const ConsoleOptions& options = {}, Hooks first = {});
+    explicit Console(Spe& spe, const ConsoleOptions& options = {}, const Hooks& first = {});
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
     /// Flushes.
     ~Console();
 
+    /// Replaces the caller's hooks, while the SPE does not run.
+    void set_hooks(const Hooks& first);
     /// Queues a word, which enters the inbound mailbox when there is room. Call it after Spe::load, from any thread.
     void send(std::uint32_t word);
     /// Writes out all that the program has printed. A `stop` that ends a run does this; no hook sees a fault or a
-    /// deadlock, so call it before reporting one.
+    /// deadlock, so call it before reporting one. After a mere pause it could take an lv2 operand for output.
     void flush();
 
 private:
     class Services;
+    Spe& spe_;
     std::shared_ptr<Services> services_;
 };
 

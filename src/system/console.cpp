@@ -18,7 +18,7 @@ enum Channel : unsigned { event_status = 0, outbound_mailbox = 28, inbound_mailb
 
 /// A channel hook that asks the caller's hook, for the channels that it named, and then the console's.
 template <typename Value>
-auto chain(std::function<Hooked(unsigned, Value)> first, std::bitset<128> channels, auto second) {
+auto chain(const std::function<Hooked(unsigned, Value)>& first, std::bitset<128> channels, const auto& second) {
     return [=](unsigned channel, Value value) {
         const Hooked answer = first && channels[channel] ? first(channel, value) : Hooked::pass;
         return answer == Hooked::pass ? second(channel, value) : answer;
@@ -112,8 +112,12 @@ private:
     std::deque<std::uint32_t> inbound_;
 };
 
-Console::Console(Spe& spe, const ConsoleOptions& options, Hooks first)
-    : services_(std::make_shared<Services>(spe, options)) {
+Console::Console(Spe& spe, const ConsoleOptions& options, const Hooks& first)
+    : spe_(spe), services_(std::make_shared<Services>(spe, options)) {
+    set_hooks(first);
+}
+
+void Console::set_hooks(const Hooks& first) {
     const auto look = [services = services_](unsigned channel, std::uint32_t) { return services->look(channel); };
     const auto write = [services = services_](unsigned channel, std::uint32_t word) {
         return services->write(channel, word);
@@ -133,7 +137,7 @@ Console::Console(Spe& spe, const ConsoleOptions& options, Hooks first)
         services->flush();
         return false;
     };
-    spe.set_hooks(std::move(hooks));
+    spe_.set_hooks(std::move(hooks));
 }
 
 Console::~Console() { flush(); }

@@ -25,9 +25,9 @@ const char* stream_mode(int flags) {
 OpenFile::OpenFile(int descriptor, std::filesystem::path path)
     : stream_(fdopen(descriptor, stream_mode(fcntl(descriptor, F_GETFL)))), path_(std::move(path)), owned_(true) {
     if (!stream_) {
-        const Failure failure{errno};
+        const int error = errno;
         close(descriptor);
-        throw failure;
+        throw Failure{error};
     }
 }
 
