@@ -30,7 +30,8 @@ protected:
     void run_transcript(std::istream& block) {
         // The compilers that built the library, with its sanitizers, stand in for the user's.
         const std::string flags = std::string(" -Wall -Wextra -Werror -Wno-missing-field-initializers") +
-                                  (*SANITIZERS ? " -fsanitize=" SANITIZERS : "") + " \"$@\"; }\n";
+                                  (*SANITIZERS ? " -fsanitize-link-c++-runtime -lstdc++ -fsanitize=" SANITIZERS : "") +
+                                  " \"$@\"; }\n";
         std::string script = "cd \"$0\"; exec 2>&1; PATH=$PWD/build/bin:$PATH\n"
                              "cc() { " C_COMPILER " -pedantic" +
                              flags + "c++() { " CXX_COMPILER + flags;
