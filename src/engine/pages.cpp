@@ -10,9 +10,6 @@ Pages::Pages(std::size_t size) {
     void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED)
         throw std::bad_alloc();
-    constexpr std::size_t worth_huge_pages = 4 << 20;
-    if (size >= worth_huge_pages)
-        madvise(start, size, MADV_HUGEPAGE);
     bytes_ = {static_cast<std::uint8_t*>(start), size};
 }
 

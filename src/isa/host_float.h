@@ -3,14 +3,6 @@
 
 #include "isa/vector.h"
 
-// The optimiser folds constants without regard to flushing. The JIT therefore sees these operations as opaque calls,
-// and inlines them only after it has optimised.
-#ifdef CELLAR_BITCODE
-#define CELLAR_HOST_FLOAT [[gnu::noinline, gnu::section("late")]] inline
-#else
-#define CELLAR_HOST_FLOAT [[gnu::always_inline]] inline
-#endif
-
 namespace cellar::host {
 
 /// Values of MXCSR. Both mask every exception and read denormal inputs as zero.
@@ -49,33 +41,34 @@ private:
     u32 outer_;
 };
 
+// The optimiser would fold constants without regard to flushing, so these are hidden from it.
 #pragma float_control(push)
 #pragma STDC FENV_ACCESS ON
 
 template <class V>
-CELLAR_HOST_FLOAT V add(V a, V b) {
+CELLAR_OPAQUE V add(V a, V b) {
     return a + b;
 }
 template <class V>
-CELLAR_HOST_FLOAT V subtract(V a, V b) {
+CELLAR_OPAQUE V subtract(V a, V b) {
     return a - b;
 }
 template <class V>
-CELLAR_HOST_FLOAT V multiply(V a, V b) {
+CELLAR_OPAQUE V multiply(V a, V b) {
     return a * b;
 }
-CELLAR_HOST_FLOAT F32 fused(F32 a, F32 b, F32 c) { return __builtin_ia32_vfmaddps(a, b, c); }
-CELLAR_HOST_FLOAT F64 fused(F64 a, F64 b, F64 c) { return __builtin_ia32_vfmaddpd(a, b, c); }
-CELLAR_HOST_FLOAT WideF64 fused(WideF64 a, WideF64 b, WideF64 c) { return __builtin_ia32_vfmaddpd256(a, b, c); }
+CELLAR_OPAQUE F32 fused(F32 a, F32 b, F32 c) { return __builtin_ia32_vfmaddps(a, b, c); }
+CELLAR_OPAQUE F64 fused(F64 a, F64 b, F64 c) { return __builtin_ia32_vfmaddpd(a, b, c); }
+CELLAR_OPAQUE WideF64 fused(WideF64 a, WideF64 b, WideF64 c) { return __builtin_ia32_vfmaddpd256(a, b, c); }
 
 template <class V>
-CELLAR_HOST_FLOAT F32 to_float(V x) {
+CELLAR_OPAQUE F32 to_float(V x) {
     return __builtin_convertvector(x, F32);
 }
 
 /// Both raise the invalid flag for any NaN.
-CELLAR_HOST_FLOAT I32 greater(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(b, a, _CMP_LT_OS)); }
-CELLAR_HOST_FLOAT I32 equal(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(a, b, _CMP_EQ_OS)); }
+CELLAR_OPAQUE I32 greater(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(b, a, _CMP_LT_OS)); }
+CELLAR_OPAQUE I32 equal(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(a, b, _CMP_EQ_OS)); }
 
 #pragma float_control(pop)
 

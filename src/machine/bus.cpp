@@ -56,7 +56,7 @@ void Bus::write(u64 address, std::span<const u8> from, const Reservation* writer
     }
     memory.write(address, from);
     // Whoever reserves a line after this fence reads the new data; whoever did so before is found below.
-    std::atomic_thread_fence(std::memory_order_seq_cst);
+    full_fence();
     if (held_ == 0)
         return;
     for (u64 line = line_of(address); line < address + from.size(); line += line_size) {

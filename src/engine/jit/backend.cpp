@@ -7,6 +7,7 @@
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -89,7 +90,7 @@ HostLevel resolve(HostLevel level) {
 
 std::string host_processor() { return llvm::sys::getHostCPUName().str(); }
 
-std::optional<Image> compile(Region& region, HostLevel level) {
+std::optional<Image> compile(Region& region, HostLevel level, bool verify) {
     const Plan plan = make_plan(region);
     for (const auto& [from, header] : plan.loops.back_edges)
         region.blocks[header].entry = true;
@@ -106,7 +107,12 @@ std::optional<Image> compile(Region& region, HostLevel level) {
     for (const char* attribute : {"target-cpu", "target-features"})
         function->addFnAttr(module->getFunction("frame_begin")->getFnAttribute(attribute));
     function->addFnAttr("tune-cpu", host_processor());
+    function->addFnAttr("min-legal-vector-width", "512");
     optimise(*function, *target);
+    if (verify && llvm::verifyFunction(*function, &llvm::errs())) {
+        function->print(llvm::errs());
+        std::abort();
+    }
 
     llvm::SmallString<0> object;
     llvm::raw_svector_ostream stream(object);

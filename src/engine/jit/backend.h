@@ -19,7 +19,8 @@ HostLevel resolve(HostLevel level);
 /// The processor that code is tuned for.
 std::string host_processor();
 
-/// Marks the region's loop headers as entries too. Returns nothing if the code cannot stand alone.
-std::optional<Image> compile(Region& region, HostLevel level);
+/// Marks the region's loop headers as entries too. Returns nothing if the code cannot stand alone. `verify` is
+/// for tests: malformed IR is printed, and aborts.
+std::optional<Image> compile(Region& region, HostLevel level, bool verify);
 
 } // namespace cellar::jit

@@ -84,7 +84,7 @@ bool CodeMap::may_watch(std::span<const u32> addresses) const {
 }
 
 void CodeMap::overwritten(u32 address, u32 size) {
-    std::atomic_thread_fence(std::memory_order_seq_cst);
+    full_fence();
     for_each_word(address / line_size, (address + size - 1) / line_size, [this](u32 word, u64 mask) {
         if (lines_[word] & mask)
             suspect_ = true;

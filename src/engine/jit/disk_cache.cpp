@@ -74,8 +74,8 @@ struct Reader {
 
 void archive(auto& archiver, auto& key, auto& artifact) {
     auto& region = artifact.region;
-    archiver(key, artifact.made_at, region.variant, region.seed, region.blocks, region.careful, artifact.image.start,
-             artifact.image.bytes);
+    archiver(key, artifact.made_at, region.variant, region.seed, region.blocks, region.careful, region.assumptions,
+             artifact.image.start, artifact.image.bytes);
 }
 
 /// The contents are about to be run, so nobody else may have been able to write them.

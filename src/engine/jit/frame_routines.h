@@ -22,6 +22,14 @@ i64 frame_budget(Frame& frame) { return frame.transaction->budget; }
 bool frame_taken(Frame& frame) { return frame.taken; }
 u32 frame_target(Frame& frame) { return frame.target; }
 
+void frame_assume(Frame& frame, Quad actual, Quad assumed) { frame.doubt_bits |= actual ^ assumed; }
+
+void frame_undo_store(Frame& frame) {
+    const Transaction& transaction = *frame.transaction;
+    --frame.logged;
+    *reinterpret_cast<U8*>(frame.memory + transaction.addresses[frame.logged]) = transaction.overwritten[frame.logged];
+}
+
 void frame_use_mode(Frame& frame, u32 mode) {
     if (static_cast<u32>(frame.mode) != mode) [[unlikely]]
         host::set_mode(static_cast<host::FloatMode>(mode));

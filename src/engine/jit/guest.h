@@ -36,8 +36,11 @@ struct Instruction {
     u32 target = 0;
     /// Whether control comes to the next instruction later, as after a call.
     bool resumes = false;
+    bool stores = false;
     int writes = no_register;
     std::array<int, 4> reads{no_register, no_register, no_register, no_register};
+    /// The index in `reads` of an operand that seldom varies, and is worth compiling in if the profile says so.
+    int often_constant = -1;
     std::optional<host::FloatMode> mode;
     /// Set for host arithmetic that passes on any infinity or NaN in its operands. Its result is "raw": it is right
     /// only if it is finite, and a single's zero may have the wrong sign.

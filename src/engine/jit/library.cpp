@@ -66,7 +66,7 @@ bool Library::request(Region region, const u8* memory) {
     thread_ = std::thread([this, key, &cache = disk(), region = std::move(region)]() mutable {
         // A thread inherits its maker's float mode, which here is the guest's.
         std::fesetenv(FE_DFL_ENV);
-        if (std::optional<Image> image = compile(region, level_)) {
+        if (std::optional<Image> image = compile(region, level_, eager())) {
             const auto now = std::chrono::system_clock::now().time_since_epoch().count();
             const Artifact artifact{std::move(region), std::move(*image), static_cast<u64>(now)};
             {

@@ -26,8 +26,8 @@ struct llvm::GraphTraits<Node*> {
 namespace cellar::jit {
 namespace {
 
-/// An inner loop that usually makes fewer trips shares the scope of the loop around it.
-constexpr u64 trips_for_own_scope = 8;
+/// An inner loop that usually runs fewer instructions than this before it ends shares the scope of the loop around it.
+constexpr u64 work_for_own_scope = 120;
 
 using Blocks = std::vector<int>;
 
@@ -40,20 +40,22 @@ public:
     void search(const Blocks& blocks, int scope) {
         for (const Blocks& loop : cycles_among(blocks)) {
             const auto inside = [&](int block) { return std::ranges::binary_search(loop, block); };
-            std::vector<u64> entered(region_.blocks.size()), repeated(region_.blocks.size());
-            u64 left = 0;
+            std::vector<u64> entered(region_.blocks.size());
+            u64 work = 0, left = 0;
             for (int from = 0; from < std::ssize(region_.blocks); ++from) {
                 for (const Edge& edge : region_.blocks[from].edges) {
                     const int to = region_.find(edge.to);
-                    if (inside(to))
-                        (inside(from) ? repeated : entered)[to] += edge.count;
+                    if (inside(from) && inside(to))
+                        work += edge.count * region_.blocks[from].stored.size();
+                    else if (inside(to))
+                        entered[to] += edge.count;
                     else if (inside(from))
                         left += edge.count;
                 }
             }
             // The header is where the loop is most often entered, or failing that its first block.
             const int header = *std::ranges::max_element(loop, {}, [&](int block) { return entered[block]; });
-            const bool own_scope = scope == 0 || repeated[header] >= trips_for_own_scope * left;
+            const bool own_scope = scope == 0 || work >= work_for_own_scope * left;
             const int inner = own_scope ? loops.scope_count++ : scope;
             for (const int block : loop) {
                 loops.scope[block] = inner;

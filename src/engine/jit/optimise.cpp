@@ -1,5 +1,8 @@
 #include "engine/jit/optimise.h"
 
+#include "engine/jit/scalars.h"
+#include "engine/jit/widen.h"
+
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/MemorySSA.h>
@@ -21,7 +24,7 @@
 namespace cellar::jit {
 namespace {
 
-/// See CELLAR_HOST_FLOAT.
+/// See CELLAR_OPAQUE.
 bool is_late(const llvm::Function& function) { return function.getSection() == "late"; }
 
 void inline_calls(llvm::Function& region, bool late) {
@@ -43,9 +46,18 @@ void inline_calls(llvm::Function& region, bool late) {
     }
 }
 
+struct TwinScalars : llvm::PassInfoMixin<TwinScalars> {
+    static llvm::PreservedAnalyses run(llvm::Function& region, llvm::FunctionAnalysisManager& /*analyses*/) {
+        twin_scalars(region);
+        return llvm::PreservedAnalyses::none();
+    }
+};
+
 /// Keeps the region, and the slow routines and tables that it refers to.
 void drop_unused(llvm::Function& region) {
     llvm::Module& module = *region.getParent();
+    if (llvm::GlobalVariable* used = module.getNamedGlobal("llvm.compiler.used"))
+        used->eraseFromParent();
     for (llvm::Function& function : module) {
         if (&function == &region)
             continue;
@@ -93,11 +105,15 @@ void optimise(llvm::Function& region, llvm::TargetMachine& target) {
     passes.addPass(llvm::EarlyCSEPass(true));
     passes.addPass(llvm::SimplifyCFGPass());
     passes.addPass(llvm::InstCombinePass());
+    passes.addPass(TwinScalars());
+    passes.addPass(llvm::EarlyCSEPass());
+    passes.addPass(llvm::InstCombinePass());
     passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(llvm::LICMOptions()), true));
     passes.addPass(llvm::EarlyCSEPass(true));
     passes.addPass(llvm::ADCEPass());
     passes.run(region, functions);
 
+    widen_calls(region);
     inline_calls(region, true);
     drop_unused(region);
 }

@@ -1,9 +1,13 @@
 #include "engine/jit/plan.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace cellar::jit {
 namespace {
+
+/// About how many values fit in the host's vector registers.
+constexpr std::size_t host_registers = 24;
 
 /// How a block treats the values that arrive in it.
 struct Summary {
@@ -21,9 +25,15 @@ struct Scope {
     std::size_t instructions = 0;
     std::size_t ways_out = 0;
     std::size_t most_stale = 0;
+    /// Blocks that are entries or have several ways in. The header always is one.
+    std::vector<int> joins;
+    u64 trips = 0;
+    u64 departures = 0;
+
+    bool simple() const { return joins.size() == 1 && ways_out <= 5; }
 
     /// Whether to leave stores to the ways out. With many of those, the code would be mostly stores.
-    bool lazy() const { return ways_out * most_stale <= 2 * instructions + 200; }
+    bool lazy() const { return simple() || ways_out * most_stale <= 2 * instructions + 200; }
 };
 
 class Planner {
@@ -41,8 +51,10 @@ public:
             measure(n);
         for (const int n : indexes())
             decide(n);
-        for (const int n : indexes())
+        for (const int n : indexes()) {
             decide_flush(n);
+            look_ahead(n);
+        }
     }
 
     Plan plan;
@@ -101,6 +113,29 @@ private:
         scope.most_stale = std::max(scope.most_stale, (plan.blocks[n].held & scope.written).count());
         for (const int to : summaries_[n].successors)
             scope.ways_out += !same_scope(n, to) || plan.loops.back_edges.contains({n, to});
+        for (const Edge& edge : region_.blocks[n].edges) {
+            const int to = region_.find(edge.to);
+            scope.trips += same_scope(n, to) && plan.loops.back_edges.contains({n, to}) ? edge.count : 0;
+            scope.departures += same_scope(n, to) ? 0 : edge.count;
+        }
+        bool join = region_.blocks[n].entry;
+        std::size_t ways_in = 0;
+        for (const int from : indexes()) {
+            const std::size_t ways = std::ranges::count(summaries_[from].successors, n);
+            ways_in += ways;
+            join |= ways && (!same_scope(from, n) || plan.loops.back_edges.contains({from, n}));
+        }
+        if (join || ways_in != 1)
+            scope.joins.push_back(n);
+    }
+
+    bool worth_replaying(const Scope& scope) const {
+        const BlockPlan& header = plan.blocks[scope.joins.front()];
+        const std::size_t temporaries = (scope.written & ~header.live).count();
+        // A temporary costs about a store on each trip.
+        return scope.trips * temporaries >= scope.departures * scope.instructions &&
+               temporaries > (header.held & scope.written).count() &&
+               temporaries + header.held.count() > host_registers;
     }
 
     void decide(int n) {
@@ -110,6 +145,10 @@ private:
             planned.held.reset();
             return;
         }
+        if (scope.simple() && n == scope.joins.front())
+            planned.invariant = ~scope.written;
+        planned.continues = scope.simple() && n != scope.joins.front();
+        planned.replays = scope.simple() && worth_replaying(scope);
         if (scope.lazy())
             planned.stale = planned.held & scope.written;
         if (scope.modes.size() == 1)
@@ -124,10 +163,34 @@ private:
     }
 
     void decide_flush(int n) {
+        if (plan.loops.scope[n] && scope_of(n).simple())
+            return;
         Registers& flush = plan.blocks[n].flush.set();
         for (const int to : summaries_[n].successors)
             if (to >= 0)
                 flush &= plan.blocks[to].live & ~plan.blocks[to].stale;
+    }
+
+    void look_ahead(int n) {
+        BlockPlan& planned = plan.blocks[n];
+        Registers wanted, written;
+        for (const int to : summaries_[n].successors)
+            if (to >= 0)
+                wanted |= plan.blocks[to].takes_raw[0] | plan.blocks[to].takes_raw[1];
+        planned.flush_after.resize(planned.instructions.size());
+        planned.wanted_raw.resize(planned.instructions.size());
+        for (std::size_t index = planned.instructions.size(); index-- > 0;) {
+            const Instruction& instruction = planned.instructions[index];
+            planned.wanted_raw[index] = wanted;
+            if (const int number = instruction.writes; number != no_register) {
+                planned.flush_after[index] = planned.flush[number] && !written[number];
+                written.set(number);
+                wanted.reset(number);
+            }
+            for (const int number : instruction.reads)
+                if (number != no_register && instruction.arithmetic != Lanes::none)
+                    wanted.set(number);
+        }
     }
 
     const Region& region_;

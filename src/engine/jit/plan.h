@@ -27,6 +27,17 @@ struct BlockPlan {
     std::array<Registers, 2> takes_raw;
     /// What every way out of the block needs to be in memory.
     Registers flush;
+    /// For each instruction: whether it is the last to write such a register, and what later arithmetic will read.
+    std::vector<bool> flush_after;
+    std::vector<Registers> wanted_raw;
+    /// For the header of a loop without joins: what the loop never writes, and so need be checked only on the way in.
+    Registers invariant;
+    /// The block is the only way on from one other in a loop without joins, and simply carries on from it. Nothing
+    /// above but `live` then applies.
+    bool continues = false;
+    /// On leaving such a loop, its last trip is run again. The loop itself then need not keep the temporaries that only
+    /// the code after it could see.
+    bool replays = false;
     /// The float mode that the block starts in, if it is always the same.
     std::optional<host::FloatMode> mode;
 };

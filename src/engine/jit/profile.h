@@ -4,6 +4,7 @@
 #include "engine/jit/guest.h"
 #include "engine/pages.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Edge {
 
 class Profile {
 public:
+    static constexpr u8 varies = UINT8_MAX;
+
     struct Site {
         /// How often control went on from here to the next instruction, and to the first other place that it went to.
         u32 passed;
@@ -28,9 +31,13 @@ public:
         bool careful;
         /// How often a store has changed it after it was compiled.
         u8 rewrites;
+        /// How many times running its often-constant operand has been the same, or `varies`.
+        u8 repeats;
     };
 
-    explicit Profile(const Guest& guest) : guest_(guest), sites_(guest.memory_size / instruction_size) {}
+    explicit Profile(const Guest& guest)
+        : guest_(guest), sites_(guest.memory_size / instruction_size), operands_(guest.memory_size / instruction_size) {
+    }
 
     Site& at(u32 pc) const { return sites_[pc / instruction_size]; }
 
@@ -45,6 +52,26 @@ public:
             at(to).arrivals += count - counter;
             counter = count;
         }
+    }
+
+    void see_operand(u32 pc, Quad value) {
+        u8& repeats = at(pc).repeats;
+        if (repeats == varies)
+            return;
+        Quad& seen = operands_[pc / instruction_size];
+        repeats = repeats && any(seen ^ value) ? varies : std::min(repeats + 1, varies - 1);
+        seen = value;
+    }
+    /// The operand's value, if it has been seen often enough and never differed.
+    std::optional<Quad> constant_operand(u32 pc) const {
+        constexpr u8 enough = 16;
+        const bool constant = at(pc).repeats >= enough && at(pc).repeats != varies;
+        return constant ? std::optional(operands_[pc / instruction_size]) : std::nullopt;
+    }
+    /// Takes on trust that an operand is constant, unless it is known not to be.
+    void assume_operand(u32 pc, Quad value) {
+        see_operand(pc, value);
+        at(pc).repeats = std::max<u8>(at(pc).repeats, varies - 1);
     }
 
     /// The edges seen out of a branch, other than to the next instruction.
@@ -66,6 +93,7 @@ private:
 
     const Guest& guest_;
     engine::SparseArray<Site> sites_;
+    engine::SparseArray<Quad> operands_;
     std::unordered_map<u32, std::vector<Edge>> other_edges_;
 };
 

@@ -16,7 +16,7 @@ namespace {
 static_assert(region_limit <= longest_region);
 
 /// Code that keeps rewriting itself is left to the interpreter.
-constexpr u8 too_many_rewrites = 4;
+constexpr u8 too_many_rewrites = 8;
 
 class Grower {
 public:
@@ -101,6 +101,9 @@ private:
             }
             Block& block = region.blocks.back();
             block.stored.push_back(taken.stored);
+            const std::optional<Quad> constant = profile_.constant_operand(pc);
+            if (constant && taken.instruction.often_constant >= 0)
+                region.assumptions.push_back({pc, std::bit_cast<std::array<u32, 4>>(*constant)});
             if (taken.instruction.quick && profile_.at(pc).careful)
                 region.careful.push_back(pc);
             const u32 next = guest_.after(pc);
@@ -143,6 +146,11 @@ const u32* Region::stored_at(u32 pc) const {
     return &after[-1].stored[(pc - after[-1].pc) / instruction_size];
 }
 
+const Assumption* Region::assumption_at(u32 pc) const {
+    const auto found = std::ranges::lower_bound(assumptions, pc, {}, &Assumption::pc);
+    return found != assumptions.end() && found->pc == pc ? &*found : nullptr;
+}
+
 std::size_t Region::instruction_count() const {
     std::size_t count = 0;
     for (const Block& block : blocks)
@@ -164,6 +172,10 @@ bool Region::matches(const u8* memory) const {
 u64 Region::shape() const {
     std::vector<u32> words = careful;
     words.push_back(variant);
+    for (const Assumption& assumption : assumptions) {
+        words.push_back(assumption.pc);
+        words.insert(words.end(), assumption.value.begin(), assumption.value.end());
+    }
     for (const Block& block : blocks) {
         words.push_back(block.pc | block.entry);
         words.insert(words.end(), block.stored.begin(), block.stored.end());
@@ -180,13 +192,18 @@ Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Prof
 void learn(Profile& profile, const Region& region) {
     for (const u32 pc : region.careful)
         profile.at(pc).careful = true;
+    for (const Assumption& assumption : region.assumptions)
+        profile.assume_operand(assumption.pc, std::bit_cast<Quad>(assumption.value));
     for (const Block& block : region.blocks)
         if (region.instruction(block, block.stored.size() - 1).flow != Flow::next)
             for (const Edge& edge : block.edges)
                 profile.count_at_least(block.last_pc(), edge.to, edge.count);
 }
 
-bool lacks_care(const Profile& profile, const Region& region) {
+bool is_disproved(const Profile& profile, const Region& region) {
+    for (const Assumption& assumption : region.assumptions)
+        if (profile.at(assumption.pc).repeats == Profile::varies)
+            return true;
     for (const Block& block : region.blocks)
         for (u32 n = 0; n < block.stored.size(); ++n)
             if (profile.at(block.pc + n * instruction_size).careful && region.instruction(block, n).quick)

@@ -19,19 +19,27 @@ struct Block {
     u32 last_pc() const { return pc + size() - instruction_size; }
 };
 
+/// An instruction whose often-constant operand is taken to have this value.
+struct Assumption {
+    u32 pc;
+    std::array<u32, 4> value;
+};
+
 struct Region {
     const Guest* guest = nullptr;
     u32 variant = 0;
     /// The entry that it was grown from, by which the disk cache knows it.
     u32 seed = 0;
-    /// Both in order of address.
+    /// All in order of address.
     std::vector<Block> blocks;
     std::vector<u32> careful;
+    std::vector<Assumption> assumptions;
 
     /// The index of the block that starts there, or -1.
     int find(u32 pc) const;
     /// The instruction that it has for this address, or null.
     const u32* stored_at(u32 pc) const;
+    const Assumption* assumption_at(u32 pc) const;
     std::size_t instruction_count() const;
     Instruction instruction(const Block& block, std::size_t index) const;
     /// Whether that memory holds the code that the region was made from.
@@ -48,7 +56,7 @@ Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Prof
 
 /// Teaches a profile what was known when a region was made.
 void learn(Profile& profile, const Region& region);
-/// Whether the region runs the quick version of an instruction that the profile now knows to need care.
-bool lacks_care(const Profile& profile, const Region& region);
+/// Whether the region takes for granted something that the profile has since seen to be false.
+bool is_disproved(const Profile& profile, const Region& region);
 
 } // namespace cellar::jit

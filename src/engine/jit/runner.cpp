@@ -46,7 +46,10 @@ void Runner::note_rewrite(u32 address) {
             if (const u32* stored = compiled->region.stored_at(pc); stored && *stored != load_as<u32>(memory_ + pc)) {
                 u8& rewrites = profile_.at(pc).rewrites;
                 rewrites += rewrites < UINT8_MAX;
+                rewritten_ = true;
                 code_.overwritten(pc, instruction_size);
+                // This is what any failed transaction stumbled on.
+                redoing_ = std::min<i64>(redoing_, 1);
             }
         }
     }
@@ -65,7 +68,9 @@ bool Runner::prepare() {
     if (wanted_) [[unlikely]] {
         const u32 wanted = *std::exchange(wanted_, std::nullopt);
         look_up(wanted);
-        if (!redoing_ && (debt_ >= debt_to_compile || library_.eager()) && !library_.busy())
+        const bool due =
+            library_.eager() ? failed_ || std::has_single_bit(profile_.at(wanted).heat) : debt_ >= debt_to_compile;
+        if (due && !redoing_ && !library_.busy())
             consider_compiling(wanted);
     }
     return !redoing_ && code_.at(pc);
@@ -91,8 +96,10 @@ void Runner::adopt(const CompiledPointer& compiled) {
     const bool known = known_.contains(compiled->made_at);
     if (!known)
         follow_variant(true);
-    if (compiled->region.variant != variant_ || !code_.install(compiled, memory_) || known)
+    if (compiled->region.variant != variant_ || !code_.install(compiled, memory_))
         return;
+    if (known)
+        return forgive_rewrites(compiled->region);
     constexpr std::size_t most_known = 4096;
     if (known_.size() == most_known)
         known_.clear();
@@ -100,11 +107,20 @@ void Runner::adopt(const CompiledPointer& compiled) {
     learn(profile_, compiled->region);
 }
 
+/// Code that comes back is an overlay, and worth compiling however often it is swapped.
+void Runner::forgive_rewrites(const Region& region) {
+    if (!std::exchange(rewritten_, false))
+        return;
+    for (const Block& block : region.blocks)
+        for (u32 pc = block.pc; pc <= block.last_pc(); pc += instruction_size)
+            profile_.at(pc).rewrites = 0;
+}
+
 void Runner::consider_compiling(u32 pc) {
     debt_ = std::min(debt_, debt_after_refusal);
     if (failed_) {
         for (const CompiledPointer& compiled : std::vector(code_.installed()))
-            if (lacks_care(profile_, compiled->region) && compile_from(compiled->region.seed))
+            if (is_disproved(profile_, compiled->region) && compile_from(compiled->region.seed))
                 return;
         failed_ = false;
     }
@@ -119,10 +135,14 @@ void Runner::consider_compiling(u32 pc) {
 }
 
 bool Runner::compile_from(u32 seed) {
+    if (guest_.describe(guest_.word_of(load_as<u32>(memory_ + seed)), seed, variant_, false).flow == Flow::outside)
+        return false;
     follow_variant(true);
     Region region = grow_region(guest_, variant_, memory_, profile_, seed);
-    if (region.blocks.empty() || !library_.request(std::move(region), memory_))
+    if (region.blocks.empty() || !library_.request(std::move(region), memory_)) {
+        debt_ = first_debt;
         return false;
+    }
     if (library_.eager()) {
         library_.wait();
         adopt(library_.latest());

@@ -30,6 +30,7 @@ public:
     }
     /// For the interpreter: the quick version of this instruction would have raised doubt.
     void needs_care(u32 pc) { profile_.at(pc).careful = true; }
+    void see_operand(u32 pc, Quad value) { profile_.see_operand(pc, value); }
     /// For the interpreter: a store has changed this quadword.
     void changed(u32 address) {
         if (code_.may_hold(address)) [[unlikely]]
@@ -63,6 +64,7 @@ private:
     void note_rewrite(u32 address);
     void look_up(u32 pc);
     void adopt(const CompiledPointer& compiled);
+    void forgive_rewrites(const Region& region);
     void follow_variant(bool thorough);
     void consider_compiling(u32 pc);
     bool compile_from(u32 seed);
@@ -88,6 +90,7 @@ private:
     i64 redoing_ = 0;
     /// A transaction has failed since the installed regions were last compared with the profile.
     bool failed_ = false;
+    bool rewritten_ = false;
     /// An address at which to ask the library.
     std::optional<u32> wanted_;
     /// The latest jump from one region straight into another: the size of the first, and the address.

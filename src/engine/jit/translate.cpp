@@ -3,6 +3,7 @@
 #include "engine/jit/frame.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -31,6 +32,10 @@ struct Path {
     std::optional<host::FloatMode> mode;
     /// Partial sums of raw values to check, as in a binary counter, so that they form a tree and not a chain.
     std::array<std::array<Value*, 3>, 2> sums{};
+    llvm::SmallVector<std::pair<Value*, Value*>> assumed;
+    /// The blocks run since the last join, and the values that its variables had there.
+    llvm::SmallVector<int, 4> trip;
+    std::array<Value*, most_registers> at_join{};
 };
 
 class Translator {
@@ -43,14 +48,19 @@ public:
     llvm::Function* run() {
         declare();
         for (std::size_t n = 0; n < region_.blocks.size(); ++n)
-            blocks_.push_back(new_block());
+            blocks_.push_back(plan_.blocks[n].continues ? nullptr : new_block());
         Value* pc = begin();
         auto* dispatch = ir_.CreateSwitch(pc, detour([&] { ir_.CreateUnreachable(); }));
         for (int n = 0; n < std::ssize(region_.blocks); ++n)
             if (region_.blocks[n].entry)
                 dispatch->addCase(ir_.getInt32(region_.blocks[n].pc), detour([&] { enter(n); }));
-        for (int n = 0; n < std::ssize(region_.blocks); ++n)
-            translate_block(n);
+        for (int n = 0; n < std::ssize(region_.blocks); ++n) {
+            if (blocks_[n]) {
+                ir_.SetInsertPoint(blocks_[n]);
+                start_at_join(n);
+                translate_block(n);
+            }
+        }
         return function_;
     }
 
@@ -186,13 +196,40 @@ private:
         return instruction.ignores_zero_sign ? raw_value(number) : clean_value(number);
     }
 
-    void translate_instruction(const Instruction& instruction, u32 word, u32 pc) {
+    Value* value_of(const Assumption& assumption) {
+        return llvm::ConstantDataVector::get(context_, llvm::ArrayRef(assumption.value));
+    }
+
+    void verify(const Assumption& assumption, Value* actual) {
+        if (llvm::is_contained(path_.assumed, std::pair(actual, value_of(assumption))))
+            return;
+        path_.assumed.emplace_back(actual, value_of(assumption));
+        call("frame_assume", {actual, value_of(assumption)});
+    }
+
+    void verify_invariants(int n) {
+        const BlockPlan& planned = plan_.blocks[n];
+        for (u32 index = 0; index < planned.instructions.size(); ++index) {
+            const Instruction& instruction = planned.instructions[index];
+            if (const Assumption* assumption = region_.assumption_at(region_.blocks[n].pc + index * instruction_size))
+                if (const int number = instruction.reads.at(instruction.often_constant); planned.invariant[number])
+                    verify(*assumption, clean_value(number));
+        }
+    }
+
+    void translate_instruction(const Instruction& instruction, u32 word, u32 pc, const Registers& invariant) {
         use_mode(instruction.mode);
-        const auto& reads = instruction.reads;
-        Value* result =
-            call(llvm::Twine(instruction.quick ? "quick_" : "exact_") + instruction.routine,
-                 {operand(instruction, reads[0]), operand(instruction, reads[1]), operand(instruction, reads[2]),
-                  operand(instruction, reads[3]), ir_.getInt32(word), ir_.getInt32(pc), ir_.getInt32(region_.variant)});
+        std::array<Value*, 4> operands{};
+        for (std::size_t n = 0; n < operands.size(); ++n)
+            operands[n] = operand(instruction, instruction.reads[n]);
+        if (const Assumption* assumption = region_.assumption_at(pc)) {
+            if (!invariant[instruction.reads.at(instruction.often_constant)])
+                verify(*assumption, operands.at(instruction.often_constant));
+            operands.at(instruction.often_constant) = value_of(*assumption);
+        }
+        Value* result = call(llvm::Twine(instruction.quick ? "quick_" : "exact_") + instruction.routine,
+                             {operands[0], operands[1], operands[2], operands[3], ir_.getInt32(word), ir_.getInt32(pc),
+                              ir_.getInt32(region_.variant)});
         if (instruction.writes == no_register)
             return;
         check(instruction.writes);
@@ -202,58 +239,63 @@ private:
                                            .in_memory = false};
     }
 
-    /// Checks a raw value at its last use, and stores a register at its last write, so as not to tie up host registers.
-    void release_early(const BlockPlan& planned, std::size_t index, const std::vector<Registers>& used_later,
-                       const Registers& written_later) {
-        const Instruction& instruction = planned.instructions[index];
-        for (const int number : instruction.reads)
-            if (number != no_register && !used_later[index][number])
-                check(number);
-        if (instruction.writes != no_register && planned.flush[instruction.writes] &&
-            !written_later[instruction.writes])
-            write_home(instruction.writes);
+    void start_at_join(int n) {
+        const BlockPlan& planned = plan_.blocks[n];
+        path_ = {.mode = planned.mode};
+        for (unsigned number = 0; number < most_registers; ++number) {
+            path_.slots[number] = {.in_variable = planned.held[number], .in_memory = !planned.stale[number]};
+            if (planned.replays && planned.stale[number])
+                path_.at_join[number] = raw_value(number);
+        }
     }
 
-    void translate_block(int n) {
+    /// Checks each raw value at its last use, and stores each register at its last write, so as not to tie up the
+    /// host's.
+    void translate_body(int n) {
         const Block& block = region_.blocks[n];
         const BlockPlan& planned = plan_.blocks[n];
-        ir_.SetInsertPoint(blocks_[n]);
-        path_ = {.mode = planned.mode};
-        for (unsigned number = 0; number < most_registers; ++number)
-            path_.slots[number] = {.in_variable = planned.held[number], .in_memory = !planned.stale[number]};
-
-        const std::size_t size = planned.instructions.size();
-        std::vector<Registers> used_later(size), written_later(size);
-        for (const Edge& edge : block.edges)
-            if (const int to = region_.find(edge.to); to >= 0)
-                used_later.back() |= plan_.blocks[to].takes_raw[0] | plan_.blocks[to].takes_raw[1];
-        const Registers may_leave_raw = used_later.back();
-        for (std::size_t index = size - 1; index > 0; --index) {
+        for (std::size_t index = 0; index < planned.instructions.size(); ++index) {
             const Instruction& instruction = planned.instructions[index];
-            used_later[index - 1] = used_later[index];
-            written_later[index - 1] = written_later[index];
-            if (instruction.writes != no_register) {
-                used_later[index - 1].reset(instruction.writes);
-                written_later[index - 1].set(instruction.writes);
-            }
+            translate_instruction(instruction, region_.guest->word_of(block.stored[index]),
+                                  block.pc + static_cast<u32>(index) * instruction_size, planned.invariant);
             for (const int number : instruction.reads)
-                if (number != no_register && instruction.arithmetic != Lanes::none)
-                    used_later[index - 1].set(number);
-        }
-        for (std::size_t index = 0; index < size; ++index) {
-            translate_instruction(planned.instructions[index], region_.guest->word_of(block.stored[index]),
-                                  block.pc + static_cast<u32>(index) * instruction_size);
-            release_early(planned, index, used_later, written_later[index]);
+                if (number != no_register && !planned.wanted_raw[index][number])
+                    check(number);
+            if (planned.flush_after[index])
+                write_home(instruction.writes);
         }
         for (unsigned number = 0; number < most_registers; ++number) {
             if (planned.flush[number])
                 write_home(number);
-            if (!may_leave_raw[number])
+            if (!planned.wanted_raw.back()[number])
                 check(number);
         }
         finish_checks();
-        ir_.CreateStore(ir_.CreateSub(budget(), ir_.getInt64(size)), budget_);
+    }
+
+    void translate_block(int n) {
+        path_.trip.push_back(n);
+        translate_body(n);
+        ir_.CreateStore(ir_.CreateSub(budget(), ir_.getInt64(region_.blocks[n].stored.size())), budget_);
         translate_branch(n);
+    }
+
+    /// See BlockPlan::replays.
+    void replay() {
+        const Path first = path_;
+        for (const int n : first.trip)
+            for (const Instruction& instruction : plan_.blocks[n].instructions)
+                if (instruction.stores)
+                    call("frame_undo_store");
+        start_at_join(first.trip.front());
+        path_.mode = first.mode;
+        // The optimiser must not see that this repeats the loop's work.
+        auto* disguise = llvm::InlineAsm::get(llvm::FunctionType::get(quad_, {quad_}, false), "", "=v,0", true);
+        for (unsigned number = 0; number < most_registers; ++number)
+            if (first.at_join[number])
+                path_.slots[number] = {.value = ir_.CreateCall(disguise, first.at_join[number]), .in_memory = false};
+        for (const int n : first.trip)
+            translate_body(n);
     }
 
     // Edges.
@@ -287,21 +329,51 @@ private:
 
     void follow_indirect(int n) {
         Value* target = call("frame_target");
-        auto* choice =
-            ir_.CreateSwitch(target, detour([&] { leave(target, region_.blocks[n].last_pc(), ~Registers()); }));
+        BasicBlock* elsewhere = detour([&] {
+            if (plan_.blocks[n].replays)
+                replay();
+            leave(target, region_.blocks[n].last_pc(), ~Registers());
+        });
+        std::vector<Edge> known = region_.blocks[n].edges;
+        std::erase_if(known, [this](const Edge& edge) { return region_.find(edge.to) < 0; });
+        Value* number = number_target(target, known);
+        auto* choice = ir_.CreateSwitch(number ? number : target, elsewhere);
         llvm::SmallVector<u64> counts{0};
-        for (const Edge& edge : region_.blocks[n].edges) {
-            if (region_.find(edge.to) >= 0) {
-                choice->addCase(ir_.getInt32(edge.to), detour([&] { follow(n, edge.to); }));
-                counts.push_back(edge.count);
-            }
+        for (const Edge& edge : known) {
+            choice->addCase(ir_.getInt32(number ? counts.size() : edge.to), detour([&] { follow(n, edge.to); }));
+            counts.push_back(edge.count);
         }
-        if (counts.size() > 1)
+        if (!known.empty())
             choice->setMetadata(llvm::LLVMContext::MD_prof, weights(counts));
+    }
+
+    /// Addresses are too sparse for LLVM to make a jump table of them. Where there are many, this looks up the target's
+    /// place among them, from 1, with 0 for any other.
+    Value* number_target(Value* target, const std::vector<Edge>& known) {
+        constexpr std::size_t fewest = 6, widest = 1 << 14;
+        if (known.size() < fewest || known.back().to - known.front().to > widest)
+            return nullptr;
+        const u32 first = known.front().to;
+        std::vector<u16> numbers((known.back().to - first) / instruction_size + 2);
+        for (std::size_t n = 0; n < known.size(); ++n)
+            numbers[(known[n].to - first) / instruction_size] = n + 1;
+        llvm::Constant* contents = llvm::ConstantDataArray::get(context_, numbers);
+        auto* table = llvm::cast<llvm::GlobalVariable>(
+            module_.getOrInsertGlobal("targets" + std::to_string(module_.global_size()), contents->getType()));
+        table->setInitializer(contents);
+        table->setConstant(true);
+        Value* index = ir_.CreateUDiv(ir_.CreateSub(target, ir_.getInt32(first)), ir_.getInt32(instruction_size));
+        index = ir_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, index, ir_.getInt32(numbers.size() - 1));
+        Value* place = ir_.CreateInBoundsGEP(ir_.getInt16Ty(), table, index);
+        return ir_.CreateZExt(ir_.CreateLoad(ir_.getInt16Ty(), place), ir_.getInt32Ty());
     }
 
     void follow(int from, u32 pc) {
         const int to = region_.find(pc);
+        if (to >= 0 && plan_.blocks[to].continues)
+            return translate_block(to);
+        if (plan_.blocks[from].replays && to != path_.trip.front())
+            replay();
         if (to < 0) {
             const bool branched = plan_.blocks[from].instructions.back().flow != Flow::next;
             return leave(ir_.getInt32(pc), branched ? region_.blocks[from].last_pc() : no_branch, ~Registers());
@@ -315,6 +387,8 @@ private:
     /// Puts everything where a block expects it, and jumps there.
     void enter(int n) {
         const BlockPlan& planned = plan_.blocks[n];
+        if (path_.trip.empty() || path_.trip.front() != n)
+            verify_invariants(n);
         for (unsigned number = 0; number < most_registers; ++number) {
             const Slot& slot = path_.slots[number];
             const bool stays_raw = slot.raw != Lanes::none && planned.takes_raw[index_of(slot.raw)][number];

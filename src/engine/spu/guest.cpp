@@ -27,15 +27,15 @@ Flow flow_of(Op op, u32 word, u32 switches) {
     }
 }
 
-void describe_floats(jit::Instruction& instruction, Op op, u32 switches, bool careful) {
+void describe_shortcut(jit::Instruction& instruction, Op op, u32 switches, bool careful) {
     const Shortcut sort = shortcut(op);
     const bool arithmetic = sort == Shortcut::single || sort == Shortcut::double_;
     if (sort == Shortcut::double_)
         instruction.mode = host::FloatMode::nearest;
-    else if (sort == Shortcut::single || row(op).format == Format::to_float)
+    else if (sort == Shortcut::single || op == Op::fi || row(op).format == Format::to_float)
         instruction.mode = host::FloatMode::truncate;
     instruction.ignores_zero_sign = sort == Shortcut::single || sort == Shortcut::single_comparison ||
-                                    row(op).format == Format::to_integer || op == Op::frsqest;
+                                    row(op).format == Format::to_integer || op == Op::frsqest || op == Op::fi;
     instruction.quick = sort != Shortcut::none && !careful && !(arithmetic && (switches & variant::tracks_flags)) &&
                         !(sort == Shortcut::double_ && (switches & variant::directed_rounding));
     if (instruction.quick && arithmetic)
@@ -50,6 +50,7 @@ jit::Instruction describe(u32 word, u32 pc, u32 switches, bool careful) {
     jit::Instruction instruction{
         .routine = info.name, .flow = flow_of(op, word, switches), .target = immediate(info.format, word, pc)};
     instruction.resumes = instruction.flow == Flow::outside || (instruction.flow != Flow::next && info.writes());
+    instruction.stores = info.kind == Kind::store;
     if (info.kind == Kind::hint) {
         instruction.routine = row(Op::lnop).name;
         return instruction;
@@ -59,7 +60,9 @@ jit::Instruction describe(u32 word, u32 pc, u32 switches, bool careful) {
     for (std::size_t n = 0; n < instruction.reads.size(); ++n)
         if (const char letter = "tabc"[n]; info.reads(letter))
             instruction.reads[n] = static_cast<int>(register_number(info.format, letter, word));
-    describe_floats(instruction, op, switches, careful);
+    if (op == Op::shufb)
+        instruction.often_constant = 3;
+    describe_shortcut(instruction, op, switches, careful);
     return instruction;
 }
 

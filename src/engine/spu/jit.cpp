@@ -39,6 +39,8 @@ public:
 
     template <Op op>
     void issuing(u32 pc, u32 word) {
+        if constexpr (op == Op::shufb)
+            runner_.see_operand(pc, value_of<op>('c', word));
         if constexpr (shortcut(op) != Shortcut::none)
             for (const char letter : {'a', 'b', 'c'})
                 if (row(op).reads(letter) && doubtful_operand<op>(letter, value_of<op>(letter, word))) [[unlikely]]
@@ -57,9 +59,9 @@ public:
             if (is_latch(immediate(Format::channel7, word, pc)) && !core_.latches_watched)
                 return false;
         if constexpr (kind == Kind::jump_indirect || kind == Kind::branch_indirect)
-            left_ = word & (enable_bit | disable_bit);
+            left_ = word & enable_bit;
         if constexpr (kind == Kind::system)
-            left_ = true;
+            left_ = core_.state.interrupts_enabled;
         if constexpr (kind >= Kind::jump)
             return runner_.branched(pc, next_pc) || left_;
         return false;

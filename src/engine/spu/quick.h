@@ -19,7 +19,7 @@ inline constexpr u32 latches_watched = 4;
 } // namespace variant
 
 /// Whether the instruction has a Quick version, and of which sort.
-enum class Shortcut : u8 { none, single, single_comparison, double_, shuffle };
+enum class Shortcut : u8 { none, single, single_comparison, double_, interpolation, shuffle };
 
 constexpr Shortcut shortcut(Op op) {
     switch (op) {
@@ -28,8 +28,10 @@ constexpr Shortcut shortcut(Op op) {
     case Op::fcmeq:
     case Op::fcmgt:
         return Shortcut::single_comparison;
+    case Op::fi:
+        return Shortcut::interpolation;
     case Op::shufb:
-        return Shortcut::none;
+        return Shortcut::shuffle;
     default:
         if (row(op).unit == Unit::double_ && row(op).reads('b'))
             return Shortcut::double_;
@@ -37,13 +39,19 @@ constexpr Shortcut shortcut(Op op) {
     }
 }
 
+/// Lanes of an estimate that lie beyond 2^64 either way, and bytes of a shuffle's pattern that ask for constants.
+auto far_from_one(auto estimate) { return ~(estimate + (64U << 23)) & 0x40000000; }
+inline U32 constant_selectors(U32 pattern) { return pattern & 0x80808080; }
+
 /// Whether the quick version might raise doubt over such a value. Results are held to a lower bound than operands, so
 /// that a transaction's sum of them cannot overflow.
 template <Op op>
-bool doubtful_operand(char /*letter*/, U32 value) {
-    constexpr Shortcut sort = shortcut(op);
-    return (sort == Shortcut::single || sort == Shortcut::single_comparison) &&
-           any((value & single::exponent) == single::exponent);
+bool doubtful_operand(char letter, U32 value) {
+    if constexpr (shortcut(op) == Shortcut::interpolation)
+        return letter == 'b' && any(far_from_one(value));
+    if constexpr (shortcut(op) == Shortcut::shuffle)
+        return letter == 'c' && any(constant_selectors(value));
+    return shortcut(op) != Shortcut::double_ && any((value & single::exponent) == single::exponent);
 }
 
 template <Op op>
@@ -71,6 +79,36 @@ inline I32 fcgt(U32 a, U32 b) { return host::greater(single(a), single(b)); }
 inline I32 fcmeq(U32 a, U32 b) { return host::equal(size_of(a), size_of(b)); }
 inline I32 fcmgt(U32 a, U32 b) { return host::greater(size_of(a), size_of(b)); }
 
+#pragma float_control(push)
+#pragma STDC FENV_ACCESS ON
+/// The slope is the estimate less its base, and the distance is a's last 19 bits in units of 512. An estimate that is
+/// far from one is turned into a signalling NaN, which raises the invalid flag.
+template <class F, class U>
+[[gnu::always_inline]] inline U interpolate(U a, U b) {
+    const U unit = U{} + ((127 + 14) << 23);
+    const F base = F(b & ~0x3ffU), distance = F((a & 0x7ffff) | unit) - F(unit);
+    const F slope = base - F(far_from_one(b) != 0 ? U{} + 0x7f800001 : b);
+    if constexpr (sizeof(F) == sizeof(F32))
+        return U(__builtin_ia32_vfmaddps(slope, distance, base));
+    else
+        return U(__builtin_ia32_vfmaddps512_mask(slope, distance, base, 0xffff, _MM_FROUND_CUR_DIRECTION));
+}
+
+extern "C" {
+CELLAR_OPAQUE U32 interpolation(U32 a, U32 b) { return interpolate<F32>(a, b); }
+#ifdef __AVX512F__
+CELLAR_OPAQUE U32x4 interpolation_x4(U32x4 a, U32x4 b) { return interpolate<F32x4>(a, b); }
+#endif
+}
+#pragma float_control(pop)
+
+inline U32 fi(auto& /*core*/, U32 a, U32 b) { return interpolation(a, b); }
+
+inline U8 shufb(auto& core, U8 a, U8 b, U8 c) {
+    core.doubt(constant_selectors(c));
+    return core.same_operands() ? pick(a, c ^ 15) : pick_unmasked(a, b, c ^ 15);
+}
+
 inline F64 dfa(auto& /*core*/, U32 a, U32 b) { return host::add(dual(a), dual(b)); }
 inline F64 dfs(auto& /*core*/, U32 a, U32 b) { return host::subtract(dual(a), dual(b)); }
 inline F64 dfm(auto& /*core*/, U32 a, U32 b) { return host::multiply(dual(a), dual(b)); }
@@ -80,10 +118,5 @@ inline U64 dfnma(auto& core, U32 a, U32 b, U32 t) { return U64(dfma(core, a, b, 
 inline U64 dfnms(auto& core, U32 a, U32 b, U32 t) { return U64(dfms(core, a, b, t)) ^ double_::sign; }
 
 } // namespace quick
-
-#define CELLAR_SPU_QUICK(X)                                                                                            \
-    X(fa)                                                                                                              \
-    X(fs) X(fm) X(fma) X(fms) X(fnms) X(fceq) X(fcgt) X(fcmeq) X(fcmgt) X(dfa) X(dfs) X(dfm) X(dfma) X(dfms) X(dfnma)  \
-        X(dfnms)
 
 } // namespace cellar::spu

@@ -9,6 +9,7 @@ namespace {
 struct Compiling {
     jit::Frame& frame;
     Quad t, a, b, c;
+    u32 word;
     u32 address;
     u32 switches;
 
@@ -28,15 +29,19 @@ struct Compiling {
     }
     void hint(u32 /*branch*/, u32 /*target*/) const {}
     void halt_if(bool condition) const { frame.doubt |= condition; }
+    void doubt(U32 bits) const { frame.doubt_bits |= bits; }
+    bool same_operands() const {
+        return register_number(Format::rrr, 'a', word) == register_number(Format::rrr, 'b', word);
+    }
     // Only branches that leave interrupts alone, and writes to latches, are compiled.
     void enable_interrupts(bool /*on*/) const {}
     void write_channel(u32 channel, u32 value) const { state().latches[channel - first_latch] = value; }
 };
 
 template <Op op, class Version>
-Quad routine(Compiling core, u32 word) {
+Quad routine(Compiling core) {
     if constexpr (row(op).kind != Kind::system || op == Op::wrch)
-        return evaluate<op, Version>(core, word);
+        return evaluate<op, Version>(core, core.word);
     return Quad{};
 }
 
@@ -45,7 +50,7 @@ Quad routine(Compiling core, u32 word) {
 #define ROUTINE(symbol, name, Version)                                                                                 \
     extern "C" [[gnu::flatten]] Quad symbol(jit::Frame& frame, Quad t, Quad a, Quad b, Quad c, u32 word, u32 pc,       \
                                             u32 switches) {                                                            \
-        return routine<Op::name, Version>({frame, t, a, b, c, pc, switches}, word);                                    \
+        return routine<Op::name, Version>({frame, t, a, b, c, word, pc, switches});                                    \
     }
 
 #define ROW(name, ...) ROUTINE(exact_##name, name, Meaning<Op::name>)
@@ -57,6 +62,10 @@ Quad routine(Compiling core, u32 word) {
         static auto call(auto&&... arguments) { return quick::name(arguments...); }                                    \
     };                                                                                                                 \
     ROUTINE(quick_##name, name, Quick_##name)
-CELLAR_SPU_QUICK(QUICK)
+// clang-format off
+QUICK(fa) QUICK(fs) QUICK(fm) QUICK(fma) QUICK(fms) QUICK(fnms)
+QUICK(fceq) QUICK(fcgt) QUICK(fcmeq) QUICK(fcmgt) QUICK(fi) QUICK(shufb)
+QUICK(dfa) QUICK(dfs) QUICK(dfm) QUICK(dfma) QUICK(dfms) QUICK(dfnma) QUICK(dfnms)
+// clang-format on
 
 } // namespace cellar::spu

@@ -98,7 +98,7 @@ public:
         pause(Pause::stop);
     }
     void synchronize() {
-        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+        full_fence();
         done_ = true;
     }
 

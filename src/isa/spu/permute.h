@@ -6,9 +6,9 @@
 namespace cellar::spu::meaning {
 
 /// Selectors count bytes from the left, and 10xxxxxx, 110xxxxx and 111xxxxx give 0x00, 0xff and 0x80.
-inline U8 shufb(U8 a, U8 b, U8 c) {
+inline U8 shufb(auto& /*core*/, U8 a, U8 b, U8 c) {
     constexpr U8 constants{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff, 0x80, 0x80};
-    return pick(a, b, c ^ 15) | pick(constants, c >> 4);
+    return I8(c) < 0 ? pick(constants, c >> 4) : pick_unmasked(a, b, c ^ 15);
 }
 
 /// For each address, the selectors with which `shufb` puts a scalar of that size into a quadword.
@@ -50,10 +50,10 @@ inline U32 orx(U32 a) { return in_preferred(__builtin_reduce_or(a)); }
 inline U8 rotqbyi(U8 a, u32 i) { return pick(a, (byte_numbers - bytes(i)) & 15); }
 inline U8 shlqbyi(U8 a, u32 i) { return pick(a, byte_numbers - bytes(i & 31)); }
 inline U8 rotqmbyi(U8 a, u32 i) { return pick(a, byte_numbers + bytes(0x70 + (-i & 31))); }
-inline U8 rotqby(U8 a, U32 b) { return rotqbyi(a, preferred(b)); }
+inline U8 rotqby(U8 a, U32 b) { return rotate_bytes(a, preferred(b)); }
 inline U8 shlqby(U8 a, U32 b) { return shlqbyi(a, preferred(b)); }
 inline U8 rotqmby(U8 a, U32 b) { return rotqmbyi(a, preferred(b)); }
-inline U8 rotqbybi(U8 a, U32 b) { return rotqbyi(a, preferred(b) >> 3); }
+inline U8 rotqbybi(U8 a, U32 b) { return rotate_bytes(a, preferred(b) >> 3); }
 inline U8 shlqbybi(U8 a, U32 b) { return shlqbyi(a, preferred(b) >> 3); }
 inline U8 rotqmbybi(U8 a, U32 b) { return rotqmbyi(a, preferred(b) >> 3); }
 

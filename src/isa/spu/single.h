@@ -93,12 +93,12 @@ inline I32 rank(U32 x) { return I32(x) < 0 ? -size_of(x) : size_of(x); }
 /// hardware gives, by the leading bits of the operand's fraction, and for square roots first by whether its exponent is
 /// odd.
 // clang-format off
-inline constexpr u32 reciprocal_estimates[32] = {
+alignas(64) inline constexpr std::array<u32, 32> reciprocal_estimates{
     0x7ffbe0, 0x7f87a6, 0x70ef72, 0x708b40, 0x638b12, 0x633aea, 0x5792c4, 0x574aa0,
     0x4cca7e, 0x4c9262, 0x430a44, 0x42d62a, 0x3a2e12, 0x39fdfa, 0x3215e4, 0x31f1d2,
     0x2aa9be, 0x2a85ac, 0x23d59a, 0x23bd8e, 0x1d8576, 0x1d8576, 0x17ad5a, 0x17ad5a,
     0x124543, 0x124543, 0x0d392d, 0x0d392d, 0x08851a, 0x08851a, 0x041d07, 0x041d07};
-inline constexpr u32 root_estimates[64] = {
+inline constexpr std::array<u32, 64> root_estimates{
     0x350160, 0x34e954, 0x2f993d, 0x2f993d, 0x2aa523, 0x2aa523, 0x26190d, 0x26190d,
     0x21e4f9, 0x21e4f9, 0x1e00e9, 0x1e00e9, 0x1a5cd9, 0x1a5cd9, 0x16f8cb, 0x16f8cb,
     0x13ccc0, 0x13ccc0, 0x10ccb3, 0x10ccb3, 0x0e00aa, 0x0e00aa, 0x0b58a1, 0x0b58a1,
@@ -109,12 +109,43 @@ inline constexpr u32 root_estimates[64] = {
     0x4180d7, 0x4180d7, 0x3e24cc, 0x3e24cc, 0x3af4c3, 0x3af4c3, 0x37e8ba, 0x37e8ba};
 // clang-format on
 
-/// Gives the top exponent where the operand is zero, and flags those lanes in the FPSCR's last word.
-inline U32 estimate(auto& core, U32 operand, U32 result) {
-    const U32 zero = (operand & exponent) == 0;
+/// The same with the exponent that goes with an operand's of 0 or 1.
+alignas(64) inline constexpr std::array<u32, 64> lowest_root_estimates = [] {
+    std::array<u32, 64> table = root_estimates;
+    for (u32 n = 0; n < table.size(); ++n)
+        table[n] |= (190 - n / 32) << 23;
+    return table;
+}();
+
+/// Both give the top exponent where the operand is zero. They take one register or several.
+template <class V>
+V estimate_reciprocal(V a) {
+    const V power = a & exponent;
+    const V found = (a & sign) | look_up(reciprocal_estimates, a >> 18);
+    return power == 0 ? found | exponent
+                      : found | ((253U << 23) - __builtin_elementwise_min(power, V{} + (253U << 23)));
+}
+
+template <class V>
+V estimate_root(V a) {
+    const V found = look_up(lowest_root_estimates, a >> 18) - (a >> 1 & 0x3f800000);
+    return (a & exponent) == 0 ? found | exponent : found;
+}
+
+extern "C" {
+CELLAR_OPAQUE U32 reciprocal_estimate(U32 a) { return estimate_reciprocal(a); }
+CELLAR_OPAQUE U32 root_estimate(U32 a) { return estimate_root(a); }
+#ifdef __AVX512F__
+CELLAR_OPAQUE U32x4 reciprocal_estimate_x4(U32x4 a) { return estimate_reciprocal(a); }
+CELLAR_OPAQUE U32x4 root_estimate_x4(U32x4 a) { return estimate_root(a); }
+#endif
+}
+
+/// Flags the lanes that are zero, in the FPSCR's last word.
+inline U32 divisor(auto& core, U32 a) {
     if (core.tracks_flags())
-        core.state().fpscr[0] |= _mm_movemask_ps(F32(zero)) << 8;
-    return result | (zero & exponent);
+        core.state().fpscr[0] |= _mm_movemask_ps(F32((a & exponent) == 0)) << 8;
+    return a;
 }
 
 } // namespace cellar::spu::single
@@ -128,18 +159,11 @@ inline U32 fma(auto& core, U32 a, U32 b, U32 c) { return single::fused(core, a, 
 inline U32 fms(auto& core, U32 a, U32 b, U32 c) { return single::fused(core, a, b, c ^ single::sign); }
 inline U32 fnms(auto& core, U32 a, U32 b, U32 c) { return single::fused(core, a ^ single::sign, b, c); }
 
-inline U32 frest(auto& core, U32 a) {
-    const I32 power = __builtin_elementwise_max(I32((253U << 23) - (a & single::exponent)), I32{});
-    return single::estimate(core, a, (a & single::sign) | U32(power) | look_up(single::reciprocal_estimates, a >> 18));
-}
-
-inline U32 frsqest(auto& core, U32 a) {
-    const U32 power = (380 - (a >> 23 & 255)) >> 1 << 23;
-    return single::estimate(core, a, power | look_up(single::root_estimates, a >> 18));
-}
+inline U32 frest(auto& core, U32 a) { return single::reciprocal_estimate(single::divisor(core, a)); }
+inline U32 frsqest(auto& core, U32 a) { return single::root_estimate(single::divisor(core, a)); }
 
 /// Moves down from the estimate b along its slope, as far as a lies past the table's entry.
-inline U32 fi(U32 a, U32 b) {
+inline U32 fi(auto& /*core*/, U32 a, U32 b) {
     const U32 base = (b & 0x7ffc00) << 9;
     const U32 drop = (b & 0x3ff) * (a & 0x7ffff);
     const U32 top = b & 0xff800000;

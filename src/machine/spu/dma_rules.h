@@ -31,6 +31,12 @@ inline constexpr u32 list_bit = 4;
 inline constexpr u32 largest = 16384;
 inline constexpr u32 list_element_size = 8;
 
+/// At 25.6 GB/s a 128-byte line takes 16 cycles of a link, and so does any part of one. With the latency, one line
+/// arrives from memory in 93 ns.
+inline constexpr i64 cycles_a_line = 16;
+inline constexpr i64 memory_latency = 280;
+inline constexpr i64 local_latency = 180;
+
 enum class Family : u8 { invalid, single, list, atomic, queued_atomic, ordering, cache };
 
 Family family(u32 opcode);

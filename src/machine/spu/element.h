@@ -152,6 +152,8 @@ private:
     u64 probe_interval_ = 0;
     bool probing_ = false;
     bool idle_ = false;
+    /// Whether the loop that was last probed issues DMA commands.
+    bool polls_memory_ = false;
     bool progressed_ = false;
 };
 

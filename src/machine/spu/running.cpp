@@ -78,8 +78,9 @@ Turn Element::take_turn(bool others_ready) {
 }
 
 i64 Element::deadline() {
-    i64 time = mfc_.next_completion();
-    if (idle_ && atomic_status_ && atomic_done_at_ > core_.clock)
+    // A loop that polls memory always has a transfer of its own in flight, which will tell it nothing new.
+    i64 time = idle_ && polls_memory_ ? never : mfc_.next_completion();
+    if (idle_ && !polls_memory_ && atomic_status_ && atomic_done_at_ > core_.clock)
         time = std::min(time, atomic_done_at_);
     const bool heeds_events = idle_ || blocked_channel_ == 0 || core_.state.interrupts_enabled;
     if (heeds_events && (events_.mask() & event::decrementer))
@@ -172,6 +173,9 @@ std::optional<Element::Ending> Element::probe() {
     probing_ = true;
     core_.changed_memory = false;
     const u64 effects = effects_;
+    polls_memory_ = false;
+    const i64 earlier_transfers_end = std::max(link_free_at_[0], link_free_at_[1]) + dma::memory_latency;
+    i64 start_time = core_.clock;
     State start = core_.state;
     std::optional<Ending> ending;
     // The first pass may differ, for compiled code leaves registers behind that nothing reads.
@@ -187,9 +191,11 @@ std::optional<Element::Ending> Element::probe() {
         if (core_.changed_memory || effects_ != effects)
             break;
         if (!ending && core_.pause == Pause::none && core_.state.pc == start.pc) {
-            if (same_registers(core_.state, start))
+            const bool settled = !polls_memory_ || !mfc_.timed || start_time >= earlier_transfers_end;
+            if (settled && same_registers(core_.state, start))
                 ending = Ending::idle;
             start = core_.state;
+            start_time = core_.clock;
             ++passes;
         }
     }
@@ -240,8 +246,11 @@ void Element::end_with_fault(const Error& error) {
 }
 
 std::string Element::where(u32 address) const {
-    std::string instruction = disassemble(load_big32(core_.memory + address), address);
+    const u32 word = load_big32(core_.memory + address);
+    std::string instruction = disassemble(word, address);
     instruction = instruction.substr(0, instruction.find("\t#"));
+    if (decode(word) == Op::stop)
+        instruction += fmt::format(" {:#x}", immediate(Format::signal14, word, address));
     std::ranges::replace(instruction, '\t', ' ');
     const std::string place = program_ ? program_->locate(address) : "";
     return fmt::format("SPE {} at {:#x}{}{}: {}", number_, address, place.empty() ? "" : " in ", place, instruction);

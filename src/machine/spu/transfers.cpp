@@ -10,12 +10,6 @@ using machine::line_size;
 
 namespace {
 
-/// At 25.6 GB/s a line takes 16 cycles of a link, and so does any part of one. With the latency, one line arrives from
-/// memory in 93 ns.
-constexpr i64 cycles_a_line = 16;
-constexpr i64 memory_latency = 280;
-constexpr i64 local_latency = 180;
-
 /// Values of the atomic status channel.
 constexpr u32 putllc_done = 0, putllc_failed = 1, putlluc_done = 2, getllar_done = 4;
 
@@ -35,6 +29,7 @@ void describing(const Dma& dma, auto action) {
 } // namespace
 
 void Element::issue(u32 opcode) {
+    polls_memory_ = true;
     const u32* latch = core_.state.latches;
     const Dma dma{opcode, latch[0] % store_size, u64{latch[1]} << 32 | latch[2], latch[3], latch[4] % 32};
     if (dma::family(opcode) == dma::Family::atomic)
@@ -134,10 +129,10 @@ i64 Element::time_transfer(const Dma& dma, i64 start) {
     i64& link = link_free_at_[dma::is_get(dma.command)];
     link = std::max(link, start);
     if (around_.bus.memory.is_device(dma.address))
-        return (link += lines * cycles_a_line) + local_latency;
+        return (link += lines * dma::cycles_a_line) + dma::local_latency;
     i64& memory = around_.bus.memory_free_at;
-    memory = link = std::max(link, memory) + lines * cycles_a_line;
-    return link + memory_latency;
+    memory = link = std::max(link, memory) + lines * dma::cycles_a_line;
+    return link + dma::memory_latency;
 }
 
 } // namespace cellar::spu

@@ -1,0 +1,1 @@
+add_dependencies(engine_test cellar)
