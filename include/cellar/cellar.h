@@ -164,9 +164,11 @@ typedef struct cellar_dma {
     uint32_t tag;
 } cellar_dma;
 
-/** CELLAR_LOCAL_STORE_SIZE bytes, big-endian as on the hardware. */
+/** CELLAR_LOCAL_STORE_SIZE bytes, big-endian as on the hardware. While the SPE runs, only its hooks may look. */
 const uint8_t* cellar_spe_local_store(const cellar_spe* spe);
-/** Writes data or code. */
+/** These copy data or code. */
+cellar_status cellar_spe_read_local_store(const cellar_spe* spe, uint32_t address, void* bytes, size_t size,
+                                          cellar_error* error);
 cellar_status cellar_spe_write_local_store(cellar_spe* spe, uint32_t address, const void* bytes, size_t size,
                                            cellar_error* error);
 /** These return false if the mailbox is full, or empty. */

@@ -34,7 +34,7 @@ struct Stop {
     std::uint32_t code = 0;
     /// The status that `cellar run` would end with.
     int exit_status = 0;
-    /// For `signalled`, `faulted` and `waiting`: where, what, and the usual cure.
+    /// For `signalled` and `faulted`, and for `waiting` from Spe::run: where, what, and the usual cure.
     std::string message;
 };
 
@@ -63,7 +63,8 @@ struct Hooks {
     std::function<Hooked(unsigned channel, std::uint32_t& count)> count_channel;
     /// The channels that those three see. Compiled code runs faster past the rest.
     std::bitset<128> channels = std::bitset<128>().set();
-    /// Sees each transfer before it moves. Returns true if it has moved the data itself.
+    /// Sees each transfer before it moves. Returns true if it has moved the data itself. An atomic command
+    /// that it takes holds no reservation and reports success; hook channel 27 to say otherwise. Proxy DMA bypasses it.
     std::function<bool(const Dma&)> dma;
     /// Sees each `stop`, with the program counter already past it. Returns true to keep running, or else may change
     /// what is reported.
@@ -104,11 +105,13 @@ public:
     /// Throws Error, and changes nothing, unless given what `save` returned.
     virtual void restore(std::span<const std::uint8_t> saved) = 0;
 
-    // Any thread may call the rest at any time.
-
     /// Local store, big-endian as on the hardware.
     virtual std::span<const std::uint8_t> local_store() const = 0;
-    /// Writes data or code. Throws Error if it does not fit.
+
+    // Any thread may call the rest at any time.
+
+    /// These copy data or code, and throw Error if it does not fit.
+    virtual void read_local_store(std::uint32_t address, std::span<std::uint8_t> bytes) const = 0;
     virtual void write_local_store(std::uint32_t address, std::span<const std::uint8_t> bytes) = 0;
 
     /// Returns false if the mailbox already holds four words.

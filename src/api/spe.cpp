@@ -67,6 +67,12 @@ cellar_status cellar_spe_restore(cellar_spe* spe, const void* state, size_t size
 
 const uint8_t* cellar_spe_local_store(const cellar_spe* spe) { return spe->core.local_store().data(); }
 
+cellar_status cellar_spe_read_local_store(const cellar_spe* spe, uint32_t address, void* bytes, size_t size,
+                                          cellar_error* error) {
+    return guarded(
+        error, [&] { spe->core.read_local_store(address, {static_cast<uint8_t*>(bytes), size}); }, spe, bytes);
+}
+
 cellar_status cellar_spe_write_local_store(cellar_spe* spe, uint32_t address, const void* bytes, size_t size,
                                            cellar_error* error) {
     return guarded(error, [&] { spe->core.write_local_store(address, byte_span(bytes, size)); }, spe, bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -29,7 +30,7 @@ private:
 template <class T>
 class SparseArray : public Pages {
 public:
-    explicit SparseArray(std::size_t count) : Pages(count * sizeof(T)) {}
+    explicit SparseArray(std::size_t count) : Pages(count * sizeof(std::array<T, 1>)) {}
     T& operator[](std::size_t n) const { return reinterpret_cast<T*>(data())[n]; }
 };
 

@@ -103,6 +103,23 @@ void Bus::verify(Reservation& reservation) {
     }
 }
 
+/// Only doublewords that change are written, and each only if the host has left it alone, so that no store or atomic
+/// update of the host's is lost. If one has been touched, those before it are put back.
+bool Bus::exchange_changes(u64 address, const Line& from, const Line& to) const {
+    const auto exchange = [&](u32 at, const Line& before, const Line& after) {
+        const auto expected = load_as<u64>(&before[at]), desired = load_as<u64>(&after[at]);
+        return expected == desired || memory.exchange(address + at, expected, desired);
+    };
+    for (u32 at = 0; at < line_size; at += sizeof(u64)) {
+        if (exchange(at, from, to))
+            continue;
+        while (at > 0)
+            exchange(at -= sizeof(u64), to, from);
+        return false;
+    }
+    return true;
+}
+
 bool Bus::write_if_reserved(Reservation& reservation, u64 address, const Line& line) {
     if (reservation.address != address) {
         release(reservation);
@@ -111,20 +128,10 @@ bool Bus::write_if_reserved(Reservation& reservation, u64 address, const Line& l
     const std::lock_guard lock(stripe(address).mutex);
     if (!reservation.held)
         return false;
-    if (!unchanged(reservation)) {
+    if (!unchanged(reservation) || !exchange_changes(address, reservation.copy, line)) {
         reservation.lost();
         leave(stripe(address), reservation);
         return false;
-    }
-    // Only runs of changed words are written, so that a plain store to the rest of the line cannot be undone.
-    const auto differs = [&](u32 at) { return load_as<u32>(&line[at]) != load_as<u32>(&reservation.copy[at]); };
-    for (u32 start = 0; start < line_size; start += 4) {
-        u32 end = start;
-        while (end < line_size && differs(end))
-            end += 4;
-        if (end > start)
-            memory.write(address + start, std::span(line).subspan(start, end - start));
-        start = end;
     }
     break_line(stripe(address), address, &reservation);
     return true;

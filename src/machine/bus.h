@@ -59,6 +59,7 @@ private:
     void leave(Stripe& stripe, Reservation& reservation);
     void break_line(Stripe& stripe, u64 line, const Reservation* writer);
     bool unchanged(const Reservation& reservation) const;
+    bool exchange_changes(u64 address, const Line& from, const Line& to) const;
 
     std::array<Stripe, 256> stripes_;
     std::atomic<unsigned> held_ = 0;

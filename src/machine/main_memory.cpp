@@ -2,6 +2,7 @@
 
 #include "machine/fault.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace cellar::machine {
@@ -99,6 +100,21 @@ void MainMemory::write(u64 address, std::span<const u8> from) const {
         else
             std::memmove(mapping.writable + offset, from.data() + done, size);
     });
+}
+
+bool MainMemory::exchange(u64 address, u64 expected, u64 desired) const {
+    bool exchanged = true;
+    for_each_piece(address, sizeof desired, true, [&](const Mapping& mapping, u64 offset, u64 done, u64 size) {
+        const std::span bytes(reinterpret_cast<const u8*>(&desired) + done, size);
+        if (mapping.device)
+            mapping.device->write(offset, bytes);
+        else if (u8* host = mapping.writable + offset;
+                 size < sizeof desired || reinterpret_cast<uintptr_t>(host) % size)
+            std::memcpy(host, bytes.data(), size);
+        else
+            exchanged = std::atomic_ref(*reinterpret_cast<u64*>(host)).compare_exchange_strong(expected, desired);
+    });
+    return exchanged;
 }
 
 bool MainMemory::is_device(u64 address) const {

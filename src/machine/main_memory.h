@@ -38,6 +38,8 @@ public:
     /// Both throw Error, and move nothing, unless the whole range allows it.
     void read(u64 address, std::span<u8> into) const;
     void write(u64 address, std::span<const u8> from) const;
+    /// Replaces eight aligned bytes if they are as expected, atomically even against the host's own atomics.
+    bool exchange(u64 address, u64 expected, u64 desired) const;
     /// Whether the address lies in a device, and so its data does not pass through the memory controller.
     bool is_device(u64 address) const;
 

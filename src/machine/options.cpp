@@ -28,14 +28,14 @@ std::optional<std::uint64_t> parse_number(std::string_view text, std::uint64_t l
 }
 
 /// Declares an option that takes one value each time that it is given.
-CLI::Option* declare_value(CLI::App& app, const std::string& name, std::function<void(const std::string&)> use,
+CLI::Option* declare_value(CLI::App& app, const std::string& name, const std::function<void(const std::string&)>& use,
                            const std::string& help) {
-    return app.add_option_function<std::string>(name, std::move(use), help)->trigger_on_parse();
+    return app.add_option_function<std::string>(name, use, help)->trigger_on_parse();
 }
 
 template <typename Enum>
 void declare_choice(CLI::App& app, const std::string& name, Enum& target,
-                    std::vector<std::pair<std::string, Enum>> choices, const std::string& help) {
+                    const std::vector<std::pair<std::string, Enum>>& choices, const std::string& help) {
     const std::string names = CLI::detail::join(choices, [](const auto& choice) { return choice.first; }, "|");
     const auto choose = [=, &target](const std::string& text) {
         const auto found = std::ranges::find(choices, text, &std::pair<std::string, Enum>::first);
@@ -49,7 +49,7 @@ void declare_choice(CLI::App& app, const std::string& name, Enum& target,
 } // namespace
 
 CLI::Option* declare_number(CLI::App& app, const std::string& name, std::uint64_t largest,
-                            std::function<void(std::uint64_t)> use, const std::string& help) {
+                            const std::function<void(std::uint64_t)>& use, const std::string& help) {
     const auto parse = [=](const std::string& text) {
         const auto value = parse_number(text, largest);
         if (!value)

@@ -46,11 +46,12 @@ public:
 
 protected:
     ~Task() = default;
+    bool started() const { return place_ != Place::outside; }
 
 private:
     friend class Scheduler;
     enum class Place : u8 { outside, ready, running, parked };
-    Place place_ = Place::outside;
+    std::atomic<Place> place_ = Place::outside;
     /// Set by `wake`, and cleared when a turn starts.
     std::atomic<bool> woken_ = true;
     Turn wait_;

@@ -82,13 +82,13 @@ TEST_F(Cache, MayBeUnwritable) {
 }
 
 TEST_F(Cache, IsSharedBetweenProcesses) {
-    std::vector<std::future<Outcome>> runs;
+    std::array<std::future<Outcome>, 12> runs;
     for (int step = 1; step <= 4; ++step) {
         const Program program = Rig::build(counting(step));
         write_file(scratch / std::to_string(step), std::string(program.image().begin(), program.image().end()));
     }
     for (int n = 0; n < 12; ++n)
-        runs.push_back(std::async(std::launch::async, [this, n] {
+        runs[n] = (std::async(std::launch::async, [this, n] {
             return run_command(
                 {tool("cellar"), "run", "--eager-jit", "--cache-folder", folder, scratch / std::to_string(n % 4 + 1)});
         }));

@@ -62,6 +62,15 @@ TEST_P(ChangingCode, WritesByTheHostAndByAnotherSpe) {
     EXPECT_EQ(rig.word(10), 2000U * 1002);
 }
 
+TEST_P(ChangingCode, RegistersThatTheLoopWouldOverwriteAreRightAtAHalt) {
+    Rig rig(options(), R"(
+        1: ai $3,$3,1; lr $5,$3; il $4,300
+        2: ai $4,$4,-1; brnz $4,2b
+        ai $6,$3,-500; heqi $6,0; il $5,1; br 1b)");
+    EXPECT_EQ(rig.spe.run().reason, Stop::Reason::faulted);
+    EXPECT_EQ(rig.word(5), 500U);
+}
+
 TEST_P(ChangingCode, DataBesideCodeCostsNothing) {
     Rig rig(options(), R"(
         ila $3,100000; cwd $5,12($0); nop

@@ -211,22 +211,23 @@ TEST_P(RandomPrograms, LeaveTheSameStateAsTheInterpreter) {
             for (unsigned n = 0; n < pointer; ++n)
                 rig->spe.set_register(n, values.quadword(program.style.extreme));
             rig->spe.set_register(pointer, {data});
-            // Uneven budgets end transactions in many places.
-            while (rig->spe.run(4100 + values.below(60000)).reason == Stop::Reason::paused) {
-            }
-            ASSERT_EQ(rig->spe.last_stop().reason, Stop::Reason::exited) << seed << rig->spe.last_stop().message;
         }
         std::string listing = "seed " + std::to_string(seed);
         for (u32 n = 0; n < program.code.size(); ++n)
             listing += "\n" + std::to_string(n * 4) + "\t" + spu::disassemble(program.code[n], n * 4);
-        for (unsigned n = 0; n < spu::register_count; ++n)
-            ASSERT_EQ(actual.spe.get_register(n), expected.spe.get_register(n)) << '$' << n << ' ' << listing;
+        // Uneven budgets end transactions in many places, and the state must be right at each.
+        do {
+            const u32 budget = 4100 + random.below(40000);
+            ASSERT_EQ(actual.spe.run(budget).reason, expected.spe.run(budget).reason) << listing;
+            for (unsigned n = 0; n < spu::register_count; ++n)
+                ASSERT_EQ(actual.spe.get_register(n), expected.spe.get_register(n)) << '$' << n << ' ' << listing;
+        } while (expected.spe.last_stop().reason == Stop::Reason::paused);
+        ASSERT_EQ(actual.spe.last_stop().reason, Stop::Reason::exited) << listing;
         ASSERT_TRUE(std::ranges::equal(actual.spe.local_store(), expected.spe.local_store())) << listing;
         ASSERT_EQ(actual.spe.instructions(), expected.spe.instructions()) << listing;
         instructions += actual.spe.instructions();
         compiled += actual.spe.compiled_instructions();
     }
-    RecordProperty("compiled_percent", static_cast<int>(compiled * 100 / instructions));
     EXPECT_GT(compiled, instructions / 3);
 }
 

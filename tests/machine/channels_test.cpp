@@ -98,6 +98,22 @@ TEST_P(Channels, InterruptsBreakIntoAHotLoopAndReturn) {
     EXPECT_EQ(rig.words(11), (Quadword{0x20, 0, 1, 0}));
 }
 
+TEST_P(Channels, AHandlerSeesRegistersThatTheIdleLoopNeverReads) {
+    Rig rig(options(), R"(
+            lr $5,$4; exit
+        .global _start; _start: channel 1,0x200; ila $3,1f; bie $3
+        1:  il $3,1000; il $4,0
+        2:  ai $4,$4,1; ai $3,$3,-1; brnz $3,2b
+        3:  br 3b)");
+    for (int round = 0; round < 3; ++round) {
+        rig.spe.set_pc(rig.symbol("_start"));
+        EXPECT_EQ(rig.spe.run().reason, Stop::Reason::waiting);
+    }
+    rig.spe.write_signal(1, 1);
+    rig.finish();
+    EXPECT_EQ(rig.word(5), 1000U);
+}
+
 TEST_P(Channels, InterruptEndsABlockedRead) {
     Rig rig(options(), R"(
             rdch $4,$ch15; exit

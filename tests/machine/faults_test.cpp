@@ -67,6 +67,7 @@ TEST_P(Faults, WaitsThatNothingCanEnd) {
 
 TEST_P(Faults, SpinsThatNothingCanEnd) {
     expect("1: br 1b", 125, "spins");
+    expect("channel 1,0x20; channel 7,100; 1: rdch $4,$ch11; rchcnt $3,$ch29; brz $3,1b", 125, "spins");
     expect("1: rchcnt $3,$ch29; brz $3,1b", 125, "spins");
     expect("1: brsl $0,2f; brz $3,1b; 2: stqa $0,0x8010; lqa $3,0x8000; bi $0", 125, "spins");
     expect("1: atomic GETLLAR, 0x8000, MAIN; lqa $3,0x8000; brz $3,1b", 125, "spins");

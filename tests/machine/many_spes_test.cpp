@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <thread>
 
 namespace cellar::test {
@@ -131,6 +132,50 @@ TEST_P(ManySpes, AnOutsideCallerPreventsDeadlock) {
     rig.finish();
     host.join();
     EXPECT_EQ(word, 500U);
+}
+
+// The host races with the SPE on purpose in these two, which ThreadSanitizer would report.
+#if !__has_feature(thread_sanitizer)
+TEST_P(ManySpes, ConditionalWritesRespectTheHostsAtomics) {
+    Rig rig(on_threads(1), "li $5,100000;" + std::string(increments.substr(increments.find("1:"))));
+    const std::atomic_ref counter(*reinterpret_cast<std::uint32_t*>(rig.memory.data()));
+    std::thread host([&] {
+        for (int n = 0; n < 1'000'000; ++n)
+            for (std::uint32_t seen = counter;
+                 !counter.compare_exchange_weak(seen, __builtin_bswap32(__builtin_bswap32(seen) + 1));) {
+            }
+    });
+    rig.finish();
+    host.join();
+    EXPECT_EQ(big_word(rig.memory, 0), 1'100'000U);
+}
+
+TEST_P(ManySpes, UndoneWorkLosesNothingThatTheHostWrote) {
+    // The SPE empties a slot and then, for a message that is an extreme float, has its transaction fail.
+    Rig rig(on_threads(1), R"(
+        il $5,300
+        1: lqa $3,0x8000; brz $3,1b; stqa $20,0x8000
+        il $4,3000; 2: ai $4,$4,-1; brnz $4,2b
+        fa $6,$3,$3; dsync; ai $5,$5,-1; brnz $5,1b; exit)");
+    std::thread host([&, promise = rig.machine.expect_outside_caller()] {
+        for (std::uint32_t n = 0; n < 300; ++n) {
+            for (std::array<std::uint8_t, 4> slot{1}; slot[0]; std::this_thread::yield())
+                rig.spe.read_local_store(0x8000, slot);
+            rig.put_words(0x8000, std::array{n < 200 ? 0x3f800000U : 0x7f800000U});
+        }
+    });
+    EXPECT_NO_THROW(rig.finish());
+    host.join();
+}
+#endif
+
+TEST_P(ManySpes, AStartedSpeCannotBeRunOrLoaded) {
+    Rig rig(on_threads(1), "rdch $3,$ch29; exit");
+    rig.machine.start(rig.spe);
+    EXPECT_THROW(rig.spe.run(), Error);
+    EXPECT_THROW(rig.load("exit"), Error);
+    rig.spe.write_inbound_mailbox(1);
+    rig.machine.wait();
 }
 
 TEST_P(ManySpes, APlainStoreWakesTheHolderOfAReservation) {

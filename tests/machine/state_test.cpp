@@ -28,6 +28,13 @@ TEST_P(State, RunsOnInAnotherEngineFromAnyInstruction) {
     EXPECT_EQ(second.spe.save(), whole.spe.save());
 }
 
+TEST_P(State, TransfersInFlightUnderTheCycleModelComplete) {
+    Rig timed(cycle_model.options, "dma GET, 0x8000, MAIN, 16384; tags 1; exit"), rig(options());
+    timed.spe.run(18);
+    rig.spe.restore(timed.spe.save());
+    rig.finish();
+}
+
 TEST(Snapshot, DamageIsRefusedAndChangesNothing) {
     Rig rig(interpreter.options, sum);
     const auto start = rig.spe.save();

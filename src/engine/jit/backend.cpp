@@ -92,8 +92,7 @@ std::string host_processor() { return llvm::sys::getHostCPUName().str(); }
 
 std::optional<Image> compile(Region& region, HostLevel level, bool verify) {
     const Plan plan = make_plan(region);
-    for (const auto& [from, header] : plan.loops.back_edges)
-        region.blocks[header].entry = true;
+    add_entries(region, plan.loops);
 
     // A context never frees its constants, so each region has its own.
     llvm::LLVMContext context;

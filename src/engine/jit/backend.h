@@ -19,7 +19,7 @@ HostLevel resolve(HostLevel level);
 /// The processor that code is tuned for.
 std::string host_processor();
 
-/// Marks the region's loop headers as entries too. Returns nothing if the code cannot stand alone. `verify` is
+/// Gives the region more entries. Returns nothing if the code cannot stand alone. `verify` is
 /// for tests: malformed IR is printed, and aborts.
 std::optional<Image> compile(Region& region, HostLevel level, bool verify);
 

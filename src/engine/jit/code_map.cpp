@@ -14,16 +14,18 @@ void for_each_word(u32 first, u32 last, auto visit) {
 } // namespace
 
 CodeMap::CodeMap(const Guest& guest)
-    : entries_(guest.memory_size / instruction_size), users_(guest.memory_size / instruction_size),
-      lines_((guest.memory_size / line_size + 63) / 64) {}
+    : entries_(guest.memory_size / instruction_size), worth_entering_(guest.memory_size / instruction_size),
+      users_(guest.memory_size / instruction_size), lines_((guest.memory_size / line_size + 63) / 64) {}
 
 bool CodeMap::has(const CompiledPointer& compiled) const { return std::ranges::count(installed_, compiled) > 0; }
 
 void CodeMap::claim_entries(const Compiled& compiled) {
     for (const Block& block : compiled.region.blocks) {
         const Compiled*& entry = entries_[block.pc / instruction_size];
-        if (block.entry && (!entry || entry->made_at < compiled.made_at))
+        if (block.entry && (!entry || entry->made_at < compiled.made_at)) {
             entry = &compiled;
+            worth_entering_[block.pc / instruction_size] = !block.brief;
+        }
     }
 }
 
@@ -59,8 +61,10 @@ bool CodeMap::install(const CompiledPointer& compiled, const u8* memory) {
 
 void CodeMap::drop(std::size_t index) {
     for (const Block& block : installed_[index]->region.blocks) {
-        if (at(block.pc) == installed_[index].get())
+        if (at(block.pc) == installed_[index].get()) {
             entries_[block.pc / instruction_size] = nullptr;
+            worth_entering_[block.pc / instruction_size] = false;
+        }
         for (u32 n = 0; n < block.stored.size(); ++n)
             --users_[block.pc / instruction_size + n];
     }
@@ -84,7 +88,6 @@ bool CodeMap::may_watch(std::span<const u32> addresses) const {
 }
 
 void CodeMap::overwritten(u32 address, u32 size) {
-    full_fence();
     for_each_word(address / line_size, (address + size - 1) / line_size, [this](u32 word, u64 mask) {
         if (lines_[word] & mask)
             suspect_ = true;
@@ -93,9 +96,12 @@ void CodeMap::overwritten(u32 address, u32 size) {
 
 void CodeMap::drop_changed(const u8* memory) {
     suspect_ = false;
-    for (std::size_t n = installed_.size(); n-- > 0;)
-        if (!installed_[n]->region.matches(memory))
+    for (std::size_t n = installed_.size(); n-- > 0;) {
+        if (!installed_[n]->region.matches(memory)) {
             drop(n);
+            changed_ = true;
+        }
+    }
 }
 
 } // namespace cellar::jit

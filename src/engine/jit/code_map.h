@@ -13,6 +13,8 @@ public:
 
     /// The region to run from this address, if any.
     const Compiled* at(u32 pc) const { return entries_[pc / instruction_size]; }
+    /// Whether there is one, and the interpreter would not be quicker.
+    bool worth_entering(u32 pc) const { return worth_entering_[pc / instruction_size]; }
     const std::vector<CompiledPointer>& installed() const { return installed_; }
     bool has(const CompiledPointer& compiled) const;
 
@@ -27,7 +29,9 @@ public:
     /// Whether any of these addresses lies between the first instruction watched and the last.
     bool may_watch(std::span<const u32> addresses) const;
 
-    /// Notes a write that may have changed code. Any thread may call this.
+    /// Whether a write has ever made it drop a region.
+    bool has_changed() const { return changed_; }
+    /// Notes a write that may have changed code. Any thread may call this; others than the core's must fence first.
     void overwritten(u32 address, u32 size);
     /// Drops the regions that such writes have changed.
     void refresh(const u8* memory) {
@@ -43,11 +47,13 @@ private:
     void claim_entries(const Compiled& compiled);
 
     engine::SparseArray<const Compiled*> entries_;
+    engine::SparseArray<bool> worth_entering_;
     /// For each instruction, how many installed regions hold it.
     engine::SparseArray<u16> users_;
     std::vector<CompiledPointer> installed_;
     u32 lowest_ = UINT32_MAX;
     u32 highest_ = 0;
+    bool changed_ = false;
     /// A bit for each line that has held compiled code, for other threads to test.
     std::vector<std::atomic<u64>> lines_;
     std::atomic<bool> suspect_ = false;

@@ -21,6 +21,8 @@ struct Compiled {
     explicit Compiled(const Artifact& artifact)
         : region(artifact.region), size(region.instruction_count()), made_at(artifact.made_at),
           code(artifact.image.bytes.size()) {
+        for (Block& block : region.blocks)
+            block.brief = block.entry && is_brief(region, block);
         std::ranges::copy(artifact.image.bytes, code.data());
         if (code.make_executable())
             function = reinterpret_cast<RegionFunction*>(code.data() + artifact.image.start);

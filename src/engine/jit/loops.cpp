@@ -95,6 +95,18 @@ private:
 
 } // namespace
 
+void add_entries(Region& region, const Loops& loops) {
+    for (const auto& [from, header] : loops.back_edges)
+        region.blocks[header].entry = true;
+    constexpr std::size_t spacing = 24;
+    std::size_t since_entry = 0;
+    for (std::size_t n = 0; n < region.blocks.size(); ++n) {
+        Block& block = region.blocks[n];
+        block.entry |= loops.scope[n] == 0 && since_entry >= spacing;
+        since_entry = (block.entry ? 0 : since_entry) + block.stored.size();
+    }
+}
+
 Loops find_loops(const Region& region) {
     Blocks all(region.blocks.size());
     std::iota(all.begin(), all.end(), 0);

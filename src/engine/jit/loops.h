@@ -19,4 +19,8 @@ struct Loops {
 /// Finds nested strongly connected components, so that loops with several entries count too.
 Loops find_loops(const Region& region);
 
+/// Makes an entry of each loop header, where a pause resumes, and of a block here and there outside the loops, where
+/// one costs little and lets the interpreter and other regions hand over.
+void add_entries(Region& region, const Loops& loops);
+
 } // namespace cellar::jit

@@ -1,5 +1,7 @@
 #include "engine/jit/plan.h"
 
+#include "engine/jit/frame.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -86,8 +88,10 @@ private:
         for (const Edge& edge : block.edges)
             summary.successors.push_back(region_.find(edge.to));
         const Flow flow = planned.instructions.back().flow;
-        planned.open_ended = flow == Flow::jump_indirect || flow == Flow::branch_indirect;
-        if (planned.open_ended)
+        // A loop may pause at a back edge, and whoever looks then must find every register right.
+        const bool may_pause =
+            std::ranges::any_of(summary.successors, [&](int to) { return plan.loops.back_edges.contains({n, to}); });
+        if (may_pause || flow == Flow::jump_indirect || flow == Flow::branch_indirect)
             summary.successors.push_back(-1);
         scope_of(n).written |= summary.written;
         scope_of(n).instructions += block.stored.size();
@@ -112,7 +116,7 @@ private:
         Scope& scope = scope_of(n);
         scope.most_stale = std::max(scope.most_stale, (plan.blocks[n].held & scope.written).count());
         for (const int to : summaries_[n].successors)
-            scope.ways_out += !same_scope(n, to) || plan.loops.back_edges.contains({n, to});
+            scope.ways_out += !same_scope(n, to);
         for (const Edge& edge : region_.blocks[n].edges) {
             const int to = region_.find(edge.to);
             scope.trips += same_scope(n, to) && plan.loops.back_edges.contains({n, to}) ? edge.count : 0;
@@ -133,7 +137,8 @@ private:
         const BlockPlan& header = plan.blocks[scope.joins.front()];
         const std::size_t temporaries = (scope.written & ~header.live).count();
         // A temporary costs about a store on each trip.
-        return scope.trips * temporaries >= scope.departures * scope.instructions &&
+        const u64 pauses = scope.trips * scope.instructions / longest_transaction;
+        return scope.trips * temporaries >= (scope.departures + pauses) * scope.instructions &&
                temporaries > (header.held & scope.written).count() &&
                temporaries + header.held.count() > host_registers;
     }

@@ -14,10 +14,7 @@ using Registers = std::bitset<most_registers>;
 
 struct BlockPlan {
     std::vector<Instruction> instructions;
-    /// Whether it may leave for somewhere that its edges do not name.
-    bool open_ended = false;
-
-    /// May be read, here or after leaving the region, before it is next written. Nothing else need be kept.
+    /// May be read, here or after any way out of the region, before it is next written. Nothing else need be kept.
     Registers live;
     /// Arrives in a variable.
     Registers held;

@@ -20,20 +20,27 @@ constexpr u8 too_many_rewrites = 8;
 
 class Grower {
 public:
-    Grower(const Guest& guest, u32 variant, const u8* memory, const Profile& profile)
-        : guest_(guest), variant_(variant), memory_(memory), profile_(profile) {}
+    Grower(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
+           bool whole)
+        : guest_(guest), variant_(variant), memory_(memory), profile_(profile), covered_(covered), whole_(whole) {}
+
+    /// Whether it left out something that it wanted.
+    bool full = false;
 
     Region grow(u32 seed) {
-        wanted_.emplace(0, seed);
-        while (!wanted_.empty() && taken_.size() < region_limit) {
-            const u32 pc = wanted_.top().second;
+        want(seed);
+        for (std::size_t repeated = 0; !wanted_.empty();) {
+            const Wanted next = wanted_.top();
             wanted_.pop();
-            if (leaders_.insert(pc).second)
-                take_run(pc);
+            const bool room =
+                taken_.size() < region_limit && (next.fresh || next.pc == seed || may_repeat(next.pc, repeated));
+            full |= !room;
+            // What there is no room for may still lie inside a run that was taken.
+            const std::size_t before = taken_.size();
+            if (leaders_.insert(next.pc).second && room)
+                take_run(next.pc);
+            repeated += next.fresh ? 0 : taken_.size() - before;
         }
-        // What there was no room for may still lie inside a run that was taken.
-        for (; !wanted_.empty(); wanted_.pop())
-            leaders_.insert(wanted_.top().second);
         Region region{&guest_, variant_, seed};
         if (taken_.contains(seed))
             split_into_blocks(region);
@@ -46,7 +53,37 @@ private:
         Instruction instruction;
     };
 
-    void want(u32 pc) { wanted_.emplace(std::max(profile_.at(pc).heat, profile_.at(pc).arrivals), pc); }
+    /// Code that is not yet compiled comes first, and what is much colder than the seed last. Among the rest the search
+    /// is depth first, which takes whole functions.
+    struct Wanted {
+        bool fresh;
+        bool warm;
+        u32 order;
+        u32 pc;
+        auto operator<=>(const Wanted&) const = default;
+    };
+
+    /// A region that cannot hold everything repeats other regions only until it can hand over to one.
+    bool may_repeat(u32 pc, std::size_t repeated) const {
+        return whole_ || (covered_(pc) != Covered::entry && repeated < region_limit / 10);
+    }
+
+    /// A return is followed last, so that the function is finished first.
+    bool follows_call(u32 pc) const {
+        pc = (pc - instruction_size) & (guest_.memory_size - 1);
+        return guest_.describe(guest_.word_of(load_as<u32>(memory_ + pc)), pc, variant_, false).resumes;
+    }
+
+    bool was_run(u32 branch) const { return profile_.at(branch).passed || profile_.at(branch).first.count; }
+
+    /// A large program also gets the first run of each path not yet taken, ranked with the branch to it. Many are taken
+    /// sooner or later, and such a program is too large to compile again each time.
+    void want(u32 pc, std::optional<u32> branch = {}, bool last = false) {
+        const Profile::Site& site = profile_.at(branch.value_or(pc));
+        const u32 heat = branch ? site.passed + site.first.count : std::max(site.heat, site.arrivals);
+        seed_heat_ = seed_heat_ ? seed_heat_ : std::max(heat, 1U);
+        wanted_.push({covered_(pc) == Covered::no, u64{heat} * 64 >= seed_heat_, last ? 0 : ++order_, pc});
+    }
 
     std::vector<Edge> edges_of(u32 pc, const Instruction& instruction) const {
         const Edge passed{guest_.after(pc), profile_.at(pc).passed};
@@ -78,8 +115,12 @@ private:
             taken_.emplace(pc, Taken{stored, instruction});
             if (instruction.flow != Flow::next) {
                 for (const Edge& edge : edges_of(pc, instruction))
-                    if (edge.count || instruction.flow == Flow::jump)
+                    if (edge.count && instruction.flow >= Flow::jump_indirect && follows_call(edge.to))
+                        want(edge.to, {}, true);
+                    else if (edge.count || instruction.flow == Flow::jump)
                         want(edge.to);
+                    else if (!whole_ && was_run(pc))
+                        want(edge.to, pc);
                     else
                         wanted_cold_.push_back(edge.to);
                 return;
@@ -125,7 +166,11 @@ private:
     u32 variant_;
     const u8* memory_;
     const Profile& profile_;
-    std::priority_queue<std::pair<u32, u32>> wanted_;
+    const Coverage& covered_;
+    bool whole_;
+    std::priority_queue<Wanted> wanted_;
+    u32 order_ = 0;
+    u32 seed_heat_ = 0;
     /// Targets of edges never taken. They join the region only if something else leads to them.
     std::vector<u32> wanted_cold_;
     std::set<u32> leaders_;
@@ -185,8 +230,16 @@ u64 Region::shape() const {
     return llvm::xxh3_64bits({reinterpret_cast<const u8*>(words.data()), words.size() * sizeof(u32)});
 }
 
-Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, u32 seed) {
-    return Grower(guest, variant, memory, profile).grow(seed);
+Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
+                   u32 seed) {
+    // Where all that is connected fits, one region can replace the others.
+    Grower whole(guest, variant, memory, profile, covered, true);
+    Region region = whole.grow(seed);
+    if (!whole.full)
+        return region;
+    // A part would only take the entry away from a region that may be larger.
+    return covered(seed) == Covered::entry ? Region{}
+                                           : Grower(guest, variant, memory, profile, covered, false).grow(seed);
 }
 
 void learn(Profile& profile, const Region& region) {
@@ -198,6 +251,20 @@ void learn(Profile& profile, const Region& region) {
         if (region.instruction(block, block.stored.size() - 1).flow != Flow::next)
             for (const Edge& edge : block.edges)
                 profile.count_at_least(block.last_pc(), edge.to, edge.count);
+}
+
+bool is_brief(const Region& region, const Block& entry) {
+    constexpr std::size_t brief = 16;
+    const auto ends_soon = [&](const auto& self, const Block& block, std::size_t length) -> bool {
+        length += block.stored.size();
+        return length < brief && std::ranges::all_of(
+                                     block.edges,
+                                     [&](const Edge& edge) {
+                                         const int to = region.find(edge.to);
+                                         return to < 0 || self(self, region.blocks[to], length);
+                                     });
+    };
+    return ends_soon(ends_soon, entry, 0);
 }
 
 bool is_disproved(const Profile& profile, const Region& region) {

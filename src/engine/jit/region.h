@@ -5,6 +5,8 @@
 
 #include "engine/jit/profile.h"
 
+#include <functional>
+
 namespace cellar::jit {
 
 struct Block {
@@ -14,6 +16,8 @@ struct Block {
     /// For an indirect branch, the targets seen; otherwise all of them. They may lead out of the region.
     std::vector<Edge> edges;
     bool entry = false;
+    /// See is_brief.
+    bool brief = false;
 
     u32 size() const { return static_cast<u32>(stored.size()) * instruction_size; }
     u32 last_pc() const { return pc + size() - instruction_size; }
@@ -51,8 +55,16 @@ struct Region {
 /// The most instructions that grow_region takes.
 inline constexpr std::size_t region_limit = 3000;
 
+/// How the instruction at an address lies in the regions that there are already.
+enum class Covered : u8 { no, inside, entry };
+using Coverage = std::function<Covered(u32 pc)>;
+
 /// Grows a region from `seed` along the profile's edges, hottest first. It is empty if `seed` cannot be compiled.
-Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, u32 seed);
+Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
+                   u32 seed);
+
+/// Whether every path from this entry leaves the region in less time than it takes to start a transaction.
+bool is_brief(const Region& region, const Block& entry);
 
 /// Teaches a profile what was known when a region was made.
 void learn(Profile& profile, const Region& region);

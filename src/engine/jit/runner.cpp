@@ -73,7 +73,7 @@ bool Runner::prepare() {
         if (due && !redoing_ && !library_.busy())
             consider_compiling(wanted);
     }
-    return !redoing_ && code_.at(pc);
+    return !redoing_ && code_.worth_entering(pc);
 }
 
 void Runner::follow_variant(bool thorough) {
@@ -84,8 +84,9 @@ void Runner::follow_variant(bool thorough) {
 }
 
 void Runner::look_up(u32 pc) {
-    // Where code is installed already, the library can have something better only on disk, and one look will do.
-    if (!code_.at(pc) || profile_.at(pc).heat <= 4 * lookup_interval)
+    // After the first few looks there is seldom news, unless the program swaps its code.
+    const u32 heat = profile_.at(pc).heat;
+    if (heat <= 4 * lookup_interval || (!code_.at(pc) && (code_.has_changed() || heat % (32 * lookup_interval) == 0)))
         if (const CompiledPointer found = library_.find(guest_, variant_, pc, memory_); found.get() != code_.at(pc))
             adopt(found);
 }
@@ -120,13 +121,13 @@ void Runner::consider_compiling(u32 pc) {
     debt_ = std::min(debt_, debt_after_refusal);
     if (failed_) {
         for (const CompiledPointer& compiled : std::vector(code_.installed()))
-            if (is_disproved(profile_, compiled->region) && compile_from(compiled->region.seed))
+            if (is_disproved(profile_, compiled->region) && compile_from(compiled->region.seed, &compiled->region))
                 return;
         failed_ = false;
     }
     const Compiled* present = code_.at(pc);
     if (!present) {
-        if (profile_.at(pc).heat >= heat_to_compile || library_.eager())
+        if (profile_.at(pc).heat >= heat_to_compile || (library_.eager() && !code_.watches(pc)))
             compile_from(pc);
     } else if (hop_.second == pc && hop_.first && profile_.at(pc).heat >= 16 * heat_to_compile &&
                hop_.first + present->size <= region_limit) {
@@ -134,11 +135,16 @@ void Runner::consider_compiling(u32 pc) {
     }
 }
 
-bool Runner::compile_from(u32 seed) {
+bool Runner::compile_from(u32 seed, const Region* replaced) {
     if (guest_.describe(guest_.word_of(load_as<u32>(memory_ + seed)), seed, variant_, false).flow == Flow::outside)
         return false;
     follow_variant(true);
-    Region region = grow_region(guest_, variant_, memory_, profile_, seed);
+    const auto covered = [&](u32 pc) {
+        if (!code_.watches(pc) || (replaced && replaced->stored_at(pc)))
+            return Covered::no;
+        return code_.at(pc) ? Covered::entry : Covered::inside;
+    };
+    Region region = grow_region(guest_, variant_, memory_, profile_, covered, seed);
     if (region.blocks.empty() || !library_.request(std::move(region), memory_)) {
         debt_ = first_debt;
         return false;

@@ -26,7 +26,7 @@ public:
     /// the runner look.
     bool branched(u32 from, u32 to) {
         profile_.count(from, to);
-        return warm(to) || (code_.at(to) && !redoing_);
+        return warm(to) || (code_.worth_entering(to) && !redoing_);
     }
     /// For the interpreter: the quick version of this instruction would have raised doubt.
     void needs_care(u32 pc) { profile_.at(pc).careful = true; }
@@ -67,7 +67,7 @@ private:
     void forgive_rewrites(const Region& region);
     void follow_variant(bool thorough);
     void consider_compiling(u32 pc);
-    bool compile_from(u32 seed);
+    bool compile_from(u32 seed, const Region* replaced = nullptr);
     bool code_changed() const;
     void roll_back();
 

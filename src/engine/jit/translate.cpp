@@ -332,7 +332,7 @@ private:
         BasicBlock* elsewhere = detour([&] {
             if (plan_.blocks[n].replays)
                 replay();
-            leave(target, region_.blocks[n].last_pc(), ~Registers());
+            leave(target, region_.blocks[n].last_pc());
         });
         std::vector<Edge> known = region_.blocks[n].edges;
         std::erase_if(known, [this](const Edge& edge) { return region_.find(edge.to) < 0; });
@@ -372,16 +372,21 @@ private:
         const int to = region_.find(pc);
         if (to >= 0 && plan_.blocks[to].continues)
             return translate_block(to);
-        if (plan_.blocks[from].replays && to != path_.trip.front())
+        const bool replays = plan_.blocks[from].replays, repeats = to == path_.trip.front();
+        if (replays && !repeats)
             replay();
         if (to < 0) {
             const bool branched = plan_.blocks[from].instructions.back().flow != Flow::next;
-            return leave(ir_.getInt32(pc), branched ? region_.blocks[from].last_pc() : no_branch, ~Registers());
+            return leave(ir_.getInt32(pc), branched ? region_.blocks[from].last_pc() : no_branch);
         }
         if (!plan_.loops.back_edges.contains({from, to}))
             return enter(to);
-        ir_.CreateCondBr(ir_.CreateICmpSGT(budget(), ir_.getInt64(0)), detour([&] { enter(to); }),
-                         detour([&] { leave(ir_.getInt32(pc), no_branch, plan_.blocks[to].live); }), weights({1, 0}));
+        ir_.CreateCondBr(ir_.CreateICmpSGT(budget(), ir_.getInt64(0)), detour([&] { enter(to); }), detour([&] {
+                             if (replays && repeats)
+                                 replay();
+                             leave(ir_.getInt32(pc), no_branch);
+                         }),
+                         weights({1, 0}));
     }
 
     /// Puts everything where a block expects it, and jumps there.
@@ -404,11 +409,10 @@ private:
         ir_.CreateBr(blocks_[n]);
     }
 
-    void leave(Value* pc, u32 from, const Registers& live) {
+    void leave(Value* pc, u32 from) {
         for (unsigned number = 0; number < most_registers; ++number) {
             check(number);
-            if (live[number])
-                write_home(number);
+            write_home(number);
         }
         finish_checks();
         exit_pc_->addIncoming(pc, ir_.GetInsertBlock());

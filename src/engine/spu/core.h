@@ -1,6 +1,7 @@
 // An SPU as the engines see it, and the three engines.
 #pragma once
 
+#include "engine/gate.h"
 #include "isa/host_float.h"
 #include "isa/spu/state.h"
 
@@ -55,6 +56,9 @@ struct Core {
     u64 compiled_instructions = 0;
     /// The cycle of the latest issue; only the cycle model advances it.
     i64 clock = 0;
+
+    /// Other threads pass this to reach `memory`.
+    mutable engine::Gate gate;
 };
 
 /// A way to execute. The host must be in the core's float mode while it runs.
@@ -65,7 +69,8 @@ public:
     /// Runs at least one instruction unless the core pauses, and counts them. It aims for `budget`, never passes
     /// `limit`, and returns early after anything that could let an interrupt in.
     virtual void run(i64 budget, u64 limit) = 0;
-    /// Something other than the core's own stores has written to local store. Any thread may call this.
+    /// Something other than the core's own stores has written to local store. Any thread may call this; others
+    /// than the core's must put a full fence between the write and the call.
     virtual void overwritten(u32 /*address*/, u32 /*size*/) {}
     /// The core has been given another program or state.
     virtual void reset() {}

@@ -19,6 +19,7 @@ public:
         left_ = false;
         for (i64 done = 0; done < budget && !left_ && core_.pause == Pause::none;) {
             if (runner_.prepare() && done < safe) {
+                const std::lock_guard closed(core_.gate);
                 const auto [ran, pc] = runner_.run(std::min(budget, safe) - done, core_.float_mode);
                 core_.state.pc = pc;
                 core_.instructions += ran;
@@ -48,7 +49,7 @@ public:
     }
 
     template <Op op>
-    bool retired(u32 pc, u32 word, bool /*taken*/, u32 next_pc) {
+    [[gnu::always_inline]] bool retired(u32 pc, u32 word, bool /*taken*/, u32 next_pc) {
         constexpr Kind kind = row(op).kind;
         if constexpr (shortcut(op) != Shortcut::none)
             if (doubtful_result<op>(value_of<op>('t', word))) [[unlikely]]
@@ -79,8 +80,10 @@ private:
 
     u32 variant(bool thorough) override {
         // Flags are sticky, so they must be kept from the moment that code which reads them is present.
-        if (thorough && !core_.reads_flags)
+        if (thorough && !core_.reads_flags) {
+            const std::lock_guard closed(core_.gate);
             core_.reads_flags = reads_flags(core_.memory, store_size);
+        }
         directed_rounding_ |= (preferred(core_.state.fpscr) & double_::rounding_bits) != 0;
         return core_.reads_flags * variant::tracks_flags | directed_rounding_ * variant::directed_rounding |
                core_.latches_watched * variant::latches_watched;

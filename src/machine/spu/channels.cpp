@@ -37,6 +37,10 @@ enum Channel : u8 {
 constexpr u32 readable_channels = 0x2b00b919;
 constexpr u32 writable_channels = 0x54ff4286;
 
+/// The others only answer what the SPU has done itself, so a loop that reads them may still be idle.
+constexpr u32 outside_news =
+    1 << event_status | 1 << signal1 | 1 << signal2 | 1 << read_decrementer | 1 << stall_status | 1 << inbound_mailbox;
+
 bool among(u32 channels, u32 channel) { return channel < 32 && (channels >> channel & 1); }
 
 [[noreturn]] void invalid_access(u32 channel, const char* access) {
@@ -70,8 +74,7 @@ u32 Element::read_channel(u32 channel) {
     u32 value = 0;
     access(channel, hooks_.read_channel, value, [&](bool hooked) {
         const std::optional<u32> word = hooked ? value : read_own(channel);
-        // The MFC's status only answers the SPU's own commands, so a loop that reads it may still be idle.
-        if (word && (hooked || (channel != tag_status && channel != atomic_status && channel != machine_status)))
+        if (word && (hooked || among(outside_news, channel)))
             note_effect();
         value = word.value_or(0);
         return word.has_value();
@@ -107,6 +110,7 @@ void Element::note_failed_poll() {
 }
 
 bool Element::event_waits() {
+    polls_events_ = true;
     if (decrementer_.expiry() != machine::never && decrementer_.expiry() <= now()) {
         decrementer_.expire();
         events_.raise(event::decrementer);

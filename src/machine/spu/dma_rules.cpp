@@ -6,7 +6,9 @@ namespace cellar::spu::dma {
 
 using machine::fault;
 
-Family family(u32 opcode) {
+namespace {
+
+constexpr Family classify(u32 opcode) {
     switch (opcode) {
     case putlluc:
     case putllc:
@@ -36,6 +38,15 @@ Family family(u32 opcode) {
     return base == send_signal && !(opcode & list_bit) ? Family::single : Family::invalid;
 }
 
+} // namespace
+
+constinit const std::array<Family, 256> families = [] {
+    std::array<Family, 256> table{};
+    for (u32 opcode = 0; opcode < table.size(); ++opcode)
+        table[opcode] = classify(opcode);
+    return table;
+}();
+
 bool holds_back_tag(u32 opcode) {
     return family(opcode) == Family::ordering || (family(opcode) != Family::cache && (opcode & barrier_bit));
 }
@@ -45,6 +56,8 @@ bool waits_for_tag(u32 opcode) {
 }
 
 std::string describe(const Dma& dma) {
+    if (family(dma.command) == Family::cache)
+        return fmt::format("cache command {:#x} for {} bytes at {:#x}", dma.command, dma.size, dma.address);
     if (is_get(dma.command))
         return fmt::format("DMA get of {} bytes from {:#x} to local store {:#x}", dma.size, dma.address,
                            dma.local_address);

@@ -39,7 +39,8 @@ inline constexpr i64 local_latency = 180;
 
 enum class Family : u8 { invalid, single, list, atomic, queued_atomic, ordering, cache };
 
-Family family(u32 opcode);
+extern const std::array<Family, 256> families;
+inline Family family(u32 opcode) { return opcode < families.size() ? families[opcode] : Family::invalid; }
 inline bool is_get(u32 opcode) { return (opcode & 0xf0) == get || opcode == getllar; }
 /// Whether the command waits for earlier ones with its tag, and whether later ones then wait too.
 bool waits_for_tag(u32 opcode);

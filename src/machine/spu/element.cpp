@@ -24,6 +24,11 @@ void check_register(unsigned number) {
         refuse("there is no register {}: they are numbered 0 to 127", number);
 }
 
+void check_range(u32 address, std::size_t size) {
+    if (address > store_size || size > store_size - address)
+        refuse("{} bytes at {:#x} do not fit in local store, which ends at {:#x}", size, address, store_size);
+}
+
 [[noreturn]] void no_such_register(const char* access, u64 offset, std::size_t size) {
     machine::fault(
         SIGBUS,
@@ -48,7 +53,13 @@ Element::Element(unsigned number, const Surroundings& surroundings)
 
 Element::~Element() { around_.bus.release(reservation_); }
 
+void Element::refuse_if_started() const {
+    if (started())
+        refuse("SPE {} has been started: call Machine::wait before running, loading or restoring it", number_);
+}
+
 void Element::load(const Program& program, u64 id, u64 argp, u64 envp) {
+    refuse_if_started();
     clear();
     for (const Program::Segment& segment : program.segments()) {
         if (!segment.overlay)
@@ -86,13 +97,23 @@ void Element::set_hooks(Hooks hooks) {
         core_.latches_watched |= hooks_.write_channel && hooks_.channels[channel] && is_latch(channel);
 }
 
+void Element::read_local_store(u32 address, std::span<u8> bytes) const {
+    check_range(address, bytes.size());
+    const std::shared_lock visit(core_.gate);
+    if (!bytes.empty())
+        std::memmove(bytes.data(), store_.data() + address, bytes.size());
+}
+
 void Element::write_local_store(u32 address, std::span<const u8> bytes) {
-    if (address > store_size || bytes.size() > store_size - address)
-        refuse("{} bytes at {:#x} do not fit in local store, which ends at {:#x}", bytes.size(), address, store_size);
+    check_range(address, bytes.size());
     if (bytes.empty())
         return;
-    std::memmove(store_.data() + address, bytes.data(), bytes.size());
-    executor_->overwritten(address, static_cast<u32>(bytes.size()));
+    {
+        const std::shared_lock visit(core_.gate);
+        std::memmove(store_.data() + address, bytes.data(), bytes.size());
+        full_fence();
+        executor_->overwritten(address, static_cast<u32>(bytes.size()));
+    }
     wake();
 }
 
@@ -132,7 +153,7 @@ void Element::set_signal_or_mode(unsigned number, bool on) { signal(number).or_m
 
 void Element::read(u64 offset, std::span<u8> into) {
     if (offset + into.size() <= store_size) {
-        std::memmove(into.data(), store_.data() + offset, into.size());
+        read_local_store(static_cast<u32>(offset), into);
     } else if (into.size() == 4 && offset == spe_window::outbound_mailbox) {
         store_big32(into.data(), read_outbound_mailbox().value_or(0));
     } else if (into.size() == 4 && offset == spe_window::mailbox_status) {

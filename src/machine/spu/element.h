@@ -39,6 +39,7 @@ public:
     u64 compiled_instructions() const override { return core_.compiled_instructions; }
     u64 cycles() const override { return core_.clock; }
     std::span<const u8> local_store() const override { return store_.bytes(); }
+    void read_local_store(u32 address, std::span<u8> bytes) const override;
     void write_local_store(u32 address, std::span<const u8> bytes) override;
     bool write_inbound_mailbox(u32 word) override;
     std::optional<u32> read_outbound_mailbox() override;
@@ -69,6 +70,7 @@ public:
 private:
     // element.cpp
     SignalRegister& signal(unsigned number);
+    void refuse_if_started() const;
 
     // running.cpp
     enum class Ending : u8 { budget, blocked, idle, polling, stopped };
@@ -111,11 +113,13 @@ private:
     i64 move(const Dma& dma, i64 start) override;
     void copy(const Dma& dma, const machine::Reservation* writer);
     bool hook_moves(const Dma& dma);
+    u32 move_atomically(const Dma& dma);
+    void note_changes(const Dma& dma, auto transfer);
     i64 time_transfer(const Dma& dma, i64 start);
 
     // snapshot.cpp
-    template <class Archive>
-    void archive(Archive& archive);
+    template <class Direction>
+    void archive(Direction& archive);
     void clear();
 
     const unsigned number_;
@@ -152,8 +156,9 @@ private:
     u64 probe_interval_ = 0;
     bool probing_ = false;
     bool idle_ = false;
-    /// Whether the loop that was last probed issues DMA commands.
+    /// Whether the loop that was last probed issues DMA commands, and whether it looks at events.
     bool polls_memory_ = false;
+    bool polls_events_ = false;
     bool progressed_ = false;
 };
 

@@ -31,8 +31,9 @@ constexpr u32 most_patience = 1024;
 u64 saturating_add(u64 a, u64 b) { return a + std::min(b, UINT64_MAX - a); }
 
 bool same_registers(const State& a, const State& b) {
-    return std::memcmp(a.registers, b.registers, sizeof a.registers) == 0 && std::ranges::equal(a.latches, b.latches) &&
-           !any(a.fpscr ^ b.fpscr) && a.interrupts_enabled == b.interrupts_enabled;
+    return std::ranges::equal(a.registers, b.registers, [](Quad x, Quad y) { return !any(x ^ y); }) &&
+           std::ranges::equal(a.latches, b.latches) && !any(a.fpscr ^ b.fpscr) &&
+           a.interrupts_enabled == b.interrupts_enabled;
 }
 
 } // namespace
@@ -48,6 +49,7 @@ void Element::start_afresh() {
 }
 
 Stop Element::run(u64 instructions) {
+    refuse_if_started();
     const u64 end = saturating_add(core_.instructions, instructions);
     for (;;) {
         const Ending ending = execute(end, end, false);
@@ -82,7 +84,7 @@ i64 Element::deadline() {
     i64 time = idle_ && polls_memory_ ? never : mfc_.next_completion();
     if (idle_ && !polls_memory_ && atomic_status_ && atomic_done_at_ > core_.clock)
         time = std::min(time, atomic_done_at_);
-    const bool heeds_events = idle_ || blocked_channel_ == 0 || core_.state.interrupts_enabled;
+    const bool heeds_events = (idle_ ? polls_events_ : blocked_channel_ == 0) || core_.state.interrupts_enabled;
     if (heeds_events && (events_.mask() & event::decrementer))
         time = std::min(time, decrementer_.expiry());
     return time;
@@ -110,7 +112,7 @@ Element::Ending Element::execute(u64 budget, u64 limit, bool give_way) {
             }
             u64 slice = std::min(budget, limit) - std::min(core_.instructions, limit);
             slice = std::min(slice, next_probe_ > core_.instructions ? next_probe_ - core_.instructions : turn_length);
-            if (const i64 due = mfc_.timed ? mfc_.next_completion() : never; due != never) {
+            if (const i64 due = mfc_.next_completion(); due != never) {
                 mfc_.advance(core_.clock);
                 slice = std::min<u64>(slice, std::max<i64>(due - core_.clock, 1));
             }
@@ -173,12 +175,12 @@ std::optional<Element::Ending> Element::probe() {
     probing_ = true;
     core_.changed_memory = false;
     const u64 effects = effects_;
-    polls_memory_ = false;
+    polls_memory_ = polls_events_ = false;
     const i64 earlier_transfers_end = std::max(link_free_at_[0], link_free_at_[1]) + dma::memory_latency;
     i64 start_time = core_.clock;
     State start = core_.state;
     std::optional<Ending> ending;
-    // The first pass may differ, for compiled code leaves registers behind that nothing reads.
+    // The first pass may still be settling what came before the loop.
     for (u64 step = 0, passes = 0; step < longest_idle_loop && passes < 3 && !ending; ++step) {
         if (core_.state.interrupts_enabled)
             take_interrupt();

@@ -22,15 +22,17 @@ constexpr u32 version = 1;
 }
 
 /// Passes each field's bytes to the derived class.
-template <class Derived>
 struct Archive {
+    virtual ~Archive() = default;
+    virtual void bytes(std::span<u8> field) = 0;
+
     void operator()(auto&... fields) { (field(fields), ...); }
     void require(bool condition) const {
         if (!condition)
             damaged();
     }
 
-    void field(auto& plain) { static_cast<Derived*>(this)->bytes({reinterpret_cast<u8*>(&plain), sizeof plain}); }
+    void field(auto& plain) { bytes({reinterpret_cast<u8*>(&plain), sizeof plain}); }
     void field(bool& flag) {
         u8 byte = flag;
         field(byte);
@@ -44,33 +46,33 @@ struct Archive {
     }
 };
 
-struct Writer : Archive<Writer> {
+struct Writer : Archive {
     static constexpr bool loading = false;
     std::vector<u8> out;
-    void bytes(std::span<u8> field) { out.insert(out.end(), field.begin(), field.end()); }
+    void bytes(std::span<u8> field) override { out.insert(out.end(), field.begin(), field.end()); }
 };
 
-struct Reader : Archive<Reader> {
+struct Reader : Archive {
     static constexpr bool loading = true;
     std::span<const u8> in;
-    void bytes(std::span<u8> field) {
+    void bytes(std::span<u8> field) override {
         require(field.size() <= in.size());
         std::ranges::copy(in.first(field.size()), field.begin());
         in = in.subspan(field.size());
     }
 };
 
-struct Eraser : Archive<Eraser> {
+struct Eraser : Archive {
     static constexpr bool loading = true;
-    void bytes(std::span<u8> field) { std::ranges::fill(field, 0); }
+    void bytes(std::span<u8> field) override { std::ranges::fill(field, 0); }
 };
 
 u64 hash(std::span<const u8> bytes) { return llvm::xxh3_64bits(llvm::ArrayRef(bytes.data(), bytes.size())); }
 
 } // namespace
 
-template <class Archive>
-void Element::archive(Archive& archive) {
+template <class Direction>
+void Element::archive(Direction& archive) {
     State& state = core_.state;
     archive(state.registers, state.fpscr, state.latches, state.pc, state.srr0, state.interrupts_enabled);
     archive(core_.reads_flags, core_.instructions, core_.clock);
@@ -99,7 +101,7 @@ void Element::archive(Archive& archive) {
         around_.bus.resume(reservation_);
 
     // What follows is not the program's own state, or is cleared more cheaply in another way.
-    if constexpr (!std::is_same_v<Archive, Eraser>) {
+    if constexpr (!std::is_same_v<Direction, Eraser>) {
         for (SignalRegister& signal : mailboxes_.signals) {
             bool or_mode = signal.or_mode;
             archive(or_mode);
@@ -129,6 +131,7 @@ std::vector<u8> Element::save() const {
 }
 
 void Element::restore(std::span<const u8> saved) {
+    refuse_if_started();
     const auto read = [this](std::span<const u8> bytes) {
         Reader reader;
         reader.in = bytes.first(bytes.size() - sizeof(u64)).subspan(sizeof magic + sizeof version);

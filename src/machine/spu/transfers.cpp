@@ -38,60 +38,61 @@ void Element::issue(u32 opcode) {
         mfc_.issue(dma, core_.clock);
 }
 
-bool Element::hook_moves(const Dma& dma) {
-    if (!hooks_.dma || !call_outside(hooks_.dma, dma))
-        return false;
-    note_effect();
-    return true;
+bool Element::hook_moves(const Dma& dma) { return hooks_.dma && call_outside(hooks_.dma, dma); }
+
+/// A get that brings nothing new may be part of an idle loop. Finding that out is worth a copy only in a probe.
+void Element::note_changes(const Dma& dma, auto transfer) {
+    if (probing_ && dma::is_get(dma.command) && dma.size <= store_size - dma.local_address) {
+        const std::span<const u8> local = local_store().subspan(dma.local_address, dma.size);
+        const std::vector<u8> before(local.begin(), local.end());
+        transfer();
+        if (!std::ranges::equal(before, local))
+            note_effect();
+    } else {
+        transfer();
+        dma.command == dma::getllar ? note_failed_poll() : note_effect();
+    }
+}
+
+/// Returns the atomic status.
+u32 Element::move_atomically(const Dma& dma) {
+    machine::Bus& bus = around_.bus;
+    u8* local = store_.data() + dma.local_address;
+    if (dma.command == dma::putllc)
+        return hook_moves(dma) || bus.write_if_reserved(reservation_, dma.address, load_as<machine::Line>(local))
+                   ? putllc_done
+                   : putllc_failed;
+    if (hook_moves(dma))
+        return dma.command == dma::getllar ? getllar_done : putlluc_done;
+    if (dma.command == dma::putlluc) {
+        bus.write(dma.address, {local, line_size}, &reservation_);
+        return putlluc_done;
+    }
+    bus.verify(reservation_);
+    bus.reserve(reservation_, dma.address);
+    store_as(local, reservation_.copy);
+    executor_->overwritten(dma.local_address, line_size);
+    return getllar_done;
 }
 
 void Element::run_atomic(const Dma& dma) {
-    machine::Bus& bus = around_.bus;
-    u8* local = store_.data() + dma.local_address;
-    u32 status = dma.command == dma::getllar ? getllar_done : dma.command == dma::putllc ? putllc_done : putlluc_done;
-    if (!hook_moves(dma)) {
-        describing(dma, [&] {
-            if (dma.command == dma::getllar) {
-                bus.verify(reservation_);
-                bus.reserve(reservation_, dma.address);
-                if (load_as<machine::Line>(local) == reservation_.copy)
-                    return note_failed_poll();
-                store_as(local, reservation_.copy);
-                executor_->overwritten(dma.local_address, line_size);
-            } else if (dma.command == dma::putlluc) {
-                bus.write(dma.address, {local, line_size}, &reservation_);
-            } else if (!bus.write_if_reserved(reservation_, dma.address, load_as<machine::Line>(local))) {
-                status = putllc_failed;
-            }
-            note_effect();
-        });
-    }
-    atomic_status_ = status;
+    note_changes(dma, [&] { describing(dma, [&] { atomic_status_ = move_atomically(dma); }); });
     atomic_done_at_ = time_transfer(dma, core_.clock);
 }
 
 i64 Element::move(const Dma& issued, i64 start) {
     const Dma dma = issued.command == dma::putqlluc ? whole_line(issued) : issued;
-    if (hook_moves(dma))
-        return time_transfer(dma, start);
-    if (dma::family(dma.command) == dma::Family::cache) {
-        if (dma.command == dma::zero_range) {
+    note_changes(dma, [&] {
+        if (hook_moves(dma))
+            return;
+        if (dma::family(dma.command) != dma::Family::cache) {
+            copy(dma, &reservation_);
+        } else if (dma.command == dma::zero_range) {
             const u64 first = whole_line(dma).address;
             const std::vector<u8> zeroes((dma.address + dma.size - first + line_size - 1) & ~u64{line_size - 1});
-            around_.bus.write(first, zeroes, &reservation_);
-            note_effect();
+            describing(dma, [&] { around_.bus.write(first, zeroes, &reservation_); });
         }
-    } else if (probing_ && dma::is_get(dma.command) && dma.size <= store_size - dma.local_address) {
-        // A get that brings nothing new may be part of an idle loop.
-        const std::span<const u8> local = local_store().subspan(dma.local_address, dma.size);
-        const std::vector<u8> before(local.begin(), local.end());
-        copy(dma, &reservation_);
-        if (!std::ranges::equal(before, local))
-            note_effect();
-    } else {
-        copy(dma, &reservation_);
-        note_effect();
-    }
+    });
     return time_transfer(dma, start);
 }
 
@@ -104,6 +105,8 @@ void Element::copy(const Dma& dma, const machine::Reservation* writer) {
                 store_.bytes().subspan(address, std::min(dma.size - done, store_size - address));
             if (dma::is_get(dma.command)) {
                 around_.bus.read(dma.address + done, local);
+                if (writer != &reservation_)
+                    full_fence();
                 executor_->overwritten(address, static_cast<u32>(local.size()));
             } else {
                 around_.bus.write(dma.address + done, local, writer);
@@ -118,7 +121,10 @@ void Element::proxy_dma(const Dma& dma) {
         machine::refuse("{:#x} is not a proxy DMA command: use a get (0x40) or put (0x20), without a list",
                         dma.command);
     dma::check_command(dma);
-    copy(dma, nullptr);
+    {
+        const std::shared_lock visit(core_.gate);
+        copy(dma, nullptr);
+    }
     wake();
 }
 
