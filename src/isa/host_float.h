@@ -66,9 +66,14 @@ CELLAR_OPAQUE F32 to_float(V x) {
     return __builtin_convertvector(x, F32);
 }
 
-/// Both raise the invalid flag for any NaN.
-CELLAR_OPAQUE I32 greater(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(b, a, _CMP_LT_OS)); }
-CELLAR_OPAQUE I32 equal(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(a, b, _CMP_EQ_OS)); }
+/// The optimiser sees through a function that returns its argument, but not through this.
+CELLAR_OPAQUE F32 negated(F32 x) { return -x; }
+[[gnu::always_inline]] inline F32 hidden(F32 x) { return -negated(x); }
+
+/// Both raise the invalid flag for any NaN. Only an operand is hidden, so that the optimiser knows the result for a
+/// mask.
+[[gnu::always_inline]] inline I32 greater(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(b, hidden(a), _CMP_LT_OS)); }
+[[gnu::always_inline]] inline I32 equal(F32 a, F32 b) { return I32(__builtin_ia32_cmpps(hidden(a), b, _CMP_EQ_OS)); }
 
 #pragma float_control(pop)
 

@@ -37,13 +37,14 @@ protected:
             }
         }
         using spu::Op;
-        const std::vector<std::uint32_t> code{encode(Op::fscrwr, 23 << 7),
-                                              encode(Op::ori, 22 << 7 | 13),
-                                              word,
-                                              read_flags ? encode(Op::fscrrd, 14) : encode(Op::lnop, 0),
-                                              encode(Op::ai, 0x3ff << 14 | 30 << 7 | 30),
-                                              encode(Op::brnz, (-5 & 0xffff) << 7 | 30),
-                                              encode(Op::stop, 0x2000)};
+        // Without the padding, so short a stretch would be left to the interpreter.
+        constexpr std::uint32_t padding = 20;
+        std::vector<std::uint32_t> code(padding, encode(Op::lnop, 0));
+        code.front() = encode(Op::fscrwr, 23 << 7);
+        code.insert(code.end(),
+                    {encode(Op::ori, 22 << 7 | 13), word, read_flags ? encode(Op::fscrrd, 14) : encode(Op::lnop, 0),
+                     encode(Op::ai, 0x3ff << 14 | 30 << 7 | 30), encode(Op::brnz, (-(padding + 4) & 0xffff) << 7 | 30),
+                     encode(Op::stop, 0x2000)});
         Rig rig(options());
         rig.put_words(0, code);
         rig.spe.set_register(10, a);
@@ -57,7 +58,7 @@ protected:
         if (read_flags)
             EXPECT_EQ(rig.spe.get_register(14), parse(row.at("fpscr_out")));
         if (compiles())
-            EXPECT_GE(rig.spe.compiled_instructions(), 10U);
+            EXPECT_GE(rig.spe.compiled_instructions(), 4 * padding);
     }
 
     static void check_file(const char* name, bool read_flags) {
