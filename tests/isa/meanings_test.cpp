@@ -41,7 +41,8 @@ TEST(Meanings, AgreeWithTheReference) {
             continue;
         ++covered;
         for (unsigned trial = 0; trial < cases(3000); ++trial) {
-            Operands o{random.quadword(true), random.quadword(true), random.quadword(true), random.quadword(true)};
+            const auto draw = [&] { return trial % 4 ? random.quadword(true) : Quadword{random.extreme_single()}; };
+            Operands o{draw(), draw(), draw(), draw()};
             if (random.one_in(8))
                 o.b = o.a;
             if (random.one_in(8))

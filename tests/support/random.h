@@ -22,7 +22,8 @@ public:
 
     std::uint32_t tame_single() { return (word() & 0x80000000) | (120 + below(12)) << 23 | fraction(23); }
     std::uint32_t extreme_single() {
-        const std::uint32_t exponent = among({0U, 0U, 1U, 2U, 24U, 63U, 64U, 127U, 158U, 190U, 191U, 253U, 254U, 255U});
+        const std::uint32_t exponent =
+            among({0U, 0U, 1U, 2U, 24U, 63U, 64U, 86U, 87U, 127U, 158U, 186U, 187U, 190U, 191U, 253U, 254U, 255U});
         return (word() & 0x80000000) | (one_in(4) ? below(256) : exponent) << 23 | fraction(23);
     }
     std::uint64_t any_double(bool extreme) {

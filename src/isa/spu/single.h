@@ -49,9 +49,20 @@ inline void raise_flags(State& state, WideF64 sunken, WideF64 exact, U32 unusual
                    ((unusual_inputs | unusual(result) | underflow) & differs_from_ieee_flag);
 }
 
+/// Whether every lane is zero or between 2^-40 and 2^60. Then a * b + c raises no flag, and IEEE arithmetic agrees.
+inline bool all_tame(U32 a, U32 b, U32 c) {
+    const U32 x = a + a, y = b + b, z = c + c;
+    const U32 largest = __builtin_elementwise_max(__builtin_elementwise_max(x, y), z);
+    const U32 least = __builtin_elementwise_min(__builtin_elementwise_min(x - 1, y - 1), z - 1);
+    return !any((largest >= (127U + 60) << 24) | (least < (127U - 40) << 24));
+}
+
 /// a * b + c
 [[gnu::always_inline]] inline U32 fused(auto& core, U32 a, U32 b, U32 c) {
     core.use(host::FloatMode::truncate);
+    // Code that keeps no flags comes here only for operands that have been extreme.
+    if (core.tracks_flags() && all_tame(a, b, c)) [[likely]]
+        return U32(host::add(host::fused(F32(a), F32(b), F32(c)), F32{}));
     const WideF64 factor = lift(sink(a));
     const WideF64 sunken = host::fused(factor, sink(b), sink(c));
     const U32 result = narrow(sunken);
