@@ -95,7 +95,7 @@ public:
     virtual const Stop& last_stop() const = 0;
     /// Instructions run since `load`, not counting `stop`.
     virtual std::uint64_t instructions() const = 0;
-    /// How many of those ran as compiled code.
+    /// How many of those ran as compiled code, since `load` or `restore`.
     virtual std::uint64_t compiled_instructions() const = 0;
     /// The SPE's clock; 0 without Options::cycles.
     virtual std::uint64_t cycles() const = 0;

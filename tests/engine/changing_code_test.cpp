@@ -1,6 +1,8 @@
 // Compiled code must follow local store, whoever writes it, and must survive its own guesses being wrong.
 #include "support/rig.h"
 
+#include <thread>
+
 namespace cellar::test {
 namespace {
 
@@ -60,6 +62,33 @@ TEST_P(ChangingCode, WritesByTheHostAndByAnotherSpe) {
     other.proxy_dma({.command = 0x20, .address = 0xf0000000, .size = 32});
     rig.spe.run();
     EXPECT_EQ(rig.word(10), 2000U * 1002);
+}
+
+TEST_P(ChangingCode, CodeThatArrivesWithItsFlagIsNeverStale) {
+    Rig rig(options(), R"(
+        1: ai $9,$9,1; lqa $3,0x8000; rotqbyi $3,$3,12; brasl $0,0x8000; .rept 20; nop; .endr
+        hgt $3,$4; ceqi $5,$3,300; brz $5,1b; exit)");
+    const auto send = [&rig](std::uint32_t n) {
+        // il $4,n; bi $0; and n itself
+        rig.put_words(0x8000, std::array{0x40800004 | n << 7, 0x35000000U, 0U, n});
+    };
+    send(0);
+    std::thread host([&, promise = rig.machine.expect_outside_caller()] {
+        for (std::uint32_t n = 1; n <= 300; ++n) {
+            std::this_thread::sleep_for(std::chrono::microseconds(300));
+            send(n);
+        }
+    });
+    EXPECT_NO_THROW(rig.finish());
+    host.join();
+}
+
+TEST_P(ChangingCode, BranchesToTheNextInstructionDoNotMultiply) {
+    Rig rig(options(), R"(
+        il $3,20000
+        1: .rept 40; brz $5,.+4; .endr; biz $3,$0; ai $3,$3,-1; brnz $3,1b; exit)");
+    rig.finish();
+    expect_mostly_compiled(rig);
 }
 
 TEST_P(ChangingCode, RegistersThatTheLoopWouldOverwriteAreRightAtAHalt) {

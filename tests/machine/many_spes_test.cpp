@@ -169,6 +169,16 @@ TEST_P(ManySpes, UndoneWorkLosesNothingThatTheHostWrote) {
 }
 #endif
 
+TEST_P(ManySpes, ReadersOfLocalStoreDoNotStarveIt) {
+    Rig rig(on_threads(1), "li $3,500000; 1: ai $3,$3,-1; brnz $3,1b; exit");
+    const auto read = [&rig](const std::stop_token& stop) {
+        for (std::vector<std::uint8_t> bytes(16384); !stop.stop_requested();)
+            rig.spe.read_local_store(0x8000, bytes);
+    };
+    const std::array readers{std::jthread(read), std::jthread(read), std::jthread(read)};
+    rig.finish();
+}
+
 TEST_P(ManySpes, AStartedSpeCannotBeRunOrLoaded) {
     Rig rig(on_threads(1), "rdch $3,$ch29; exit");
     rig.machine.start(rig.spe);

@@ -1,5 +1,7 @@
 #include "engine/jit/runner.h"
 
+#include <chrono>
+
 namespace cellar::jit {
 namespace {
 
@@ -15,6 +17,11 @@ constexpr i64 debt_after_refusal = debt_to_compile - 20'000;
 constexpr i64 debt_of_exit = 8;
 constexpr i64 compiled_instructions_per_debt = 2048;
 constexpr u32 heat_to_compile = 64;
+
+// A program that keeps swapping its code could spend longer finding compiled code than that saves. So the search has an
+// allowance, in nanoseconds, that grows with the time saved and with a tenth or so of the time spent interpreting.
+constexpr i64 full_allowance = 50'000'000;
+constexpr i64 interpreted_instructions_per_allowance = 4;
 
 constexpr u32 quad_size = sizeof(U8);
 
@@ -33,9 +40,11 @@ void Runner::reset() {
     failed_ = false;
     wanted_.reset();
     debt_ = first_debt;
+    allowance_ = full_allowance;
 }
 
 void Runner::interpreted(i64 instructions) {
+    allowance_ += instructions / interpreted_instructions_per_allowance;
     debt_ = std::min(debt_ + instructions, 2 * debt_to_compile);
     redoing_ = std::max<i64>(redoing_ - instructions, 0);
 }
@@ -67,13 +76,29 @@ bool Runner::prepare() {
     }
     if (wanted_) [[unlikely]] {
         const u32 wanted = *std::exchange(wanted_, std::nullopt);
-        look_up(wanted);
-        const bool due =
-            library_.eager() ? failed_ || std::has_single_bit(profile_.at(wanted).heat) : debt_ >= debt_to_compile;
-        if (due && !redoing_ && !library_.busy())
-            consider_compiling(wanted);
+        if (allowance_ > 0 || library_.eager())
+            seek_code(wanted);
     }
     return !redoing_ && code_.worth_entering(pc);
+}
+
+void Runner::seek_code(u32 pc) {
+    // After the first few looks there is seldom news, unless the program swaps its code.
+    const u32 heat = profile_.at(pc).heat;
+    const bool look =
+        heat <= 4 * lookup_interval || (!code_.at(pc) && (code_.has_changed() || heat % (32 * lookup_interval) == 0));
+    const bool due = library_.eager() ? failed_ || std::has_single_bit(heat) : debt_ >= debt_to_compile;
+    const bool compile = due && !redoing_ && !library_.busy();
+    if (!look && !compile)
+        return;
+    const auto start = std::chrono::steady_clock::now();
+    if (look)
+        if (const CompiledPointer found = library_.find(guest_, variant_, pc, memory_); found.get() != code_.at(pc))
+            adopt(found);
+    if (compile)
+        consider_compiling(pc);
+    const i64 spent = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    allowance_ = std::max(std::min(allowance_, full_allowance) - spent, -full_allowance / 16);
 }
 
 void Runner::follow_variant(bool thorough) {
@@ -81,14 +106,6 @@ void Runner::follow_variant(bool thorough) {
         variant_ = variant;
         code_.clear();
     }
-}
-
-void Runner::look_up(u32 pc) {
-    // After the first few looks there is seldom news, unless the program swaps its code.
-    const u32 heat = profile_.at(pc).heat;
-    if (heat <= 4 * lookup_interval || (!code_.at(pc) && (code_.has_changed() || heat % (32 * lookup_interval) == 0)))
-        if (const CompiledPointer found = library_.find(guest_, variant_, pc, memory_); found.get() != code_.at(pc))
-            adopt(found);
 }
 
 void Runner::adopt(const CompiledPointer& compiled) {
@@ -157,6 +174,8 @@ bool Runner::compile_from(u32 seed, const Region* replaced) {
 }
 
 Runner::Result Runner::run(i64 budget, host::FloatMode& mode) {
+    // Another thread may have brought new code, and news of it, since `prepare`.
+    code_.refresh(memory_);
     budget = std::min(budget, longest_transaction);
     std::memcpy(checkpoint_.data(), state_.data(), state_.size());
     Transaction& transaction = transaction_[0];
@@ -177,12 +196,15 @@ Runner::Result Runner::run(i64 budget, host::FloatMode& mode) {
     }
     mode = transaction.mode;
     const i64 ran = budget - transaction.budget;
+    if (ran == 0)
+        return {0, transaction.pc};
     if (host::take_trouble() || transaction.doubt || code_changed()) [[unlikely]] {
         roll_back();
         redoing_ = ran;
         failed_ = true;
         return {0, client_.pc()};
     }
+    allowance_ += ran;
     if (debt_ > 0)
         debt_ -= ran / compiled_instructions_per_debt;
     return {ran, transaction.pc};

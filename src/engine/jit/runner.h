@@ -49,6 +49,7 @@ public:
         u32 pc;
     };
     /// Runs one transaction, of about `budget` instructions. If that fails it has no effect, and returns none.
+    /// No other thread may touch the memory meanwhile.
     Result run(i64 budget, host::FloatMode& mode);
     /// How many instructions the interpreter must run before compiled code may again.
     i64 redoing() const { return redoing_; }
@@ -62,7 +63,7 @@ private:
         return due;
     }
     void note_rewrite(u32 address);
-    void look_up(u32 pc);
+    void seek_code(u32 pc);
     void adopt(const CompiledPointer& compiled);
     void forgive_rewrites(const Region& region);
     void follow_variant(bool thorough);
@@ -97,6 +98,7 @@ private:
     std::pair<std::size_t, u32> hop_{};
     /// Recent work outside compiled code, in interpreted instructions.
     i64 debt_ = 0;
+    i64 allowance_ = 0;
 };
 
 } // namespace cellar::jit

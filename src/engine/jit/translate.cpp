@@ -105,7 +105,7 @@ private:
         const Block& block = region_.blocks[n];
         const Instruction& last = plan_.blocks[n].instructions.back();
         const u32 next = region_.guest->after(block.last_pc());
-        if (last.flow == Flow::next || last.flow == Flow::jump)
+        if (last.flow == Flow::next || last.flow == Flow::jump || (last.flow == Flow::branch && last.target == next))
             return follow(n, block.edges.front().to);
         if (last.flow == Flow::jump_indirect)
             return follow_indirect(n);
@@ -125,7 +125,12 @@ private:
             leave(target, region_.blocks[n].last_pc());
         });
         std::vector<Edge> known = region_.blocks[n].edges;
-        std::erase_if(known, [this](const Edge& edge) { return region_.find(edge.to) < 0; });
+        // Each edge is followed once, and a conditional branch's edge to the next instruction is for when it is not
+        // taken.
+        const bool conditional = plan_.blocks[n].instructions.back().flow == Flow::branch_indirect;
+        const u32 next = region_.guest->after(region_.blocks[n].last_pc());
+        std::erase_if(known,
+                      [&](const Edge& edge) { return region_.find(edge.to) < 0 || (conditional && edge.to == next); });
         Value* number = number_target(target, known);
         auto* choice = ir_.CreateSwitch(number ? number : target, elsewhere);
         llvm::SmallVector<u64> counts{0};

@@ -111,7 +111,7 @@ private:
     void issue(u32 opcode);
     void run_atomic(const Dma& dma);
     i64 move(const Dma& dma, i64 start) override;
-    void copy(const Dma& dma, const machine::Reservation* writer);
+    void copy(const Dma& dma);
     bool hook_moves(const Dma& dma);
     u32 move_atomically(const Dma& dma);
     void note_changes(const Dma& dma, auto transfer);

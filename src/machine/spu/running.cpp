@@ -40,6 +40,7 @@ bool same_registers(const State& a, const State& b) {
 
 void Element::start_afresh() {
     executor_->reset();
+    core_.compiled_instructions = 0;
     last_stop_ = {};
     idle_ = false;
     failed_polls_ = 0;

@@ -115,7 +115,6 @@ void Element::clear() {
     Eraser eraser;
     archive(eraser);
     store_.zero();
-    core_.compiled_instructions = 0;
     start_afresh();
 }
 

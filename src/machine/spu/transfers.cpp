@@ -26,6 +26,17 @@ void describing(const Dma& dma, auto action) {
     }
 }
 
+/// A transfer wraps at the end of local store.
+void for_each_piece(const Dma& dma, auto move) {
+    describing(dma, [&] {
+        for (u32 done = 0, size = 0; done < dma.size; done += size) {
+            const u32 address = (dma.local_address + done) % store_size;
+            size = std::min(dma.size - done, store_size - address);
+            move(address, dma.address + done, size);
+        }
+    });
+}
+
 } // namespace
 
 void Element::issue(u32 opcode) {
@@ -86,7 +97,7 @@ i64 Element::move(const Dma& issued, i64 start) {
         if (hook_moves(dma))
             return;
         if (dma::family(dma.command) != dma::Family::cache) {
-            copy(dma, &reservation_);
+            copy(dma);
         } else if (dma.command == dma::zero_range) {
             const u64 first = whole_line(dma).address;
             const std::vector<u8> zeroes((dma.address + dma.size - first + line_size - 1) & ~u64{line_size - 1});
@@ -96,23 +107,13 @@ i64 Element::move(const Dma& issued, i64 start) {
     return time_transfer(dma, start);
 }
 
-void Element::copy(const Dma& dma, const machine::Reservation* writer) {
-    describing(dma, [&] {
-        // A transfer wraps at the end of local store.
-        for (u32 done = 0; done < dma.size;) {
-            const u32 address = (dma.local_address + done) % store_size;
-            const std::span<u8> local =
-                store_.bytes().subspan(address, std::min(dma.size - done, store_size - address));
-            if (dma::is_get(dma.command)) {
-                around_.bus.read(dma.address + done, local);
-                if (writer != &reservation_)
-                    full_fence();
-                executor_->overwritten(address, static_cast<u32>(local.size()));
-            } else {
-                around_.bus.write(dma.address + done, local, writer);
-            }
-            done += local.size();
-        }
+void Element::copy(const Dma& dma) {
+    for_each_piece(dma, [this, &dma](u32 address, u64 effective, u32 size) {
+        const std::span<u8> local = store_.bytes().subspan(address, size);
+        if (!dma::is_get(dma.command))
+            return around_.bus.write(effective, local, &reservation_);
+        around_.bus.read(effective, local);
+        executor_->overwritten(address, size);
     });
 }
 
@@ -121,11 +122,17 @@ void Element::proxy_dma(const Dma& dma) {
         machine::refuse("{:#x} is not a proxy DMA command: use a get (0x40) or put (0x20), without a list",
                         dma.command);
     dma::check_command(dma);
-    {
-        const std::shared_lock visit(core_.gate);
-        copy(dma, nullptr);
-    }
-    wake();
+    // The other end may be a local store too, and only one gate may be held at a time.
+    for_each_piece(dma, [this, &dma](u32 address, u64 effective, u32 size) {
+        std::vector<u8> bytes(size);
+        if (dma::is_get(dma.command)) {
+            around_.bus.read(effective, bytes);
+            write_local_store(address, bytes);
+        } else {
+            read_local_store(address, bytes);
+            around_.bus.write(effective, bytes, nullptr);
+        }
+    });
 }
 
 i64 Element::time_transfer(const Dma& dma, i64 start) {
