@@ -5,7 +5,6 @@
 namespace cellar::machine {
 namespace {
 
-u64 line_of(u64 address) { return address & ~u64{line_size - 1}; }
 bool within_line(u64 address, u64 size) { return address % line_size + size <= line_size; }
 
 } // namespace

@@ -18,6 +18,8 @@ namespace cellar::machine {
 inline constexpr u32 line_size = 128;
 using Line = std::array<u8, line_size>;
 
+inline u64 line_of(u64 address) { return address & ~u64{line_size - 1}; }
+
 /// One core's reservation. Only that core's thread passes it to the bus.
 struct Reservation {
     /// Called, on any thread, when somebody else's write breaks it.

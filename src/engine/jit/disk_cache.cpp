@@ -135,7 +135,7 @@ u64 DiskCache::key(const Guest& guest, u32 variant, u32 seed, const u8* memory) 
         static_cast<u32>(hash({reinterpret_cast<const u8*>(guest.name.data()), guest.name.size()})), variant, seed};
     for (std::size_t n = 3; n < words.size(); ++n, seed = guest.after(seed)) {
         words[n] = load_as<u32>(memory + seed);
-        if (guest.describe(guest.word_of(words[n]), seed, variant, false).flow != Flow::next)
+        if (guest.instruction_at(memory, seed, variant).flow != Flow::next)
             break;
     }
     return build_ ^ hash({reinterpret_cast<const u8*>(words.data()), sizeof words});

@@ -59,6 +59,9 @@ struct Guest {
     Instruction (*describe)(u32 word, u32 pc, u32 variant, bool careful);
     std::span<const u8> (*bitcode)(HostLevel level);
 
+    Instruction instruction_at(const u8* memory, u32 pc, u32 variant) const {
+        return describe(word_of(load_as<u32>(memory + pc)), pc, variant, false);
+    }
     u32 after(u32 pc) const { return (pc + instruction_size) & (memory_size - 1); }
 };
 

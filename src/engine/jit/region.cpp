@@ -71,7 +71,7 @@ private:
     /// A return is followed last, so that the function is finished first.
     bool follows_call(u32 pc) const {
         pc = (pc - instruction_size) & (guest_.memory_size - 1);
-        return guest_.describe(guest_.word_of(load_as<u32>(memory_ + pc)), pc, variant_, false).resumes;
+        return guest_.instruction_at(memory_, pc, variant_).resumes;
     }
 
     bool was_run(u32 branch) const { return profile_.at(branch).passed || profile_.at(branch).first.count; }

@@ -59,7 +59,7 @@ inline constexpr std::size_t region_limit = 3000;
 enum class Covered : u8 { no, inside, entry };
 using Coverage = std::function<Covered(u32 pc)>;
 
-/// Grows a region from `seed` along the profile's edges, hottest first. It is empty if `seed` cannot be compiled.
+/// Grows a region from `seed` along the profile's edges. It is empty if `seed` cannot be compiled.
 Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
                    u32 seed);
 

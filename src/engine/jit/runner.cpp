@@ -153,7 +153,7 @@ void Runner::consider_compiling(u32 pc) {
 }
 
 bool Runner::compile_from(u32 seed, const Region* replaced) {
-    if (guest_.describe(guest_.word_of(load_as<u32>(memory_ + seed)), seed, variant_, false).flow == Flow::outside)
+    if (guest_.instruction_at(memory_, seed, variant_).flow == Flow::outside)
         return false;
     follow_variant(true);
     const auto covered = [&](u32 pc) {

@@ -6,6 +6,7 @@
 
 namespace cellar::spu {
 
+using machine::line_of;
 using machine::line_size;
 
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr u32 putllc_done = 0, putllc_failed = 1, putlluc_done = 2, getllar_done = 4;
 
 Dma whole_line(Dma dma) {
-    return {dma.command, dma.local_address & -line_size, dma.address & ~u64{line_size - 1}, line_size, dma.tag};
+    return {dma.command, dma.local_address & -line_size, line_of(dma.address), line_size, dma.tag};
 }
 
 /// Puts the transfer into the message of any error.
@@ -99,8 +100,8 @@ i64 Element::move(const Dma& issued, i64 start) {
         if (dma::family(dma.command) != dma::Family::cache) {
             copy(dma);
         } else if (dma.command == dma::zero_range) {
-            const u64 first = whole_line(dma).address;
-            const std::vector<u8> zeroes((dma.address + dma.size - first + line_size - 1) & ~u64{line_size - 1});
+            const u64 first = line_of(dma.address);
+            const std::vector<u8> zeroes(line_of(dma.address + dma.size + line_size - 1) - first);
             describing(dma, [&] { around_.bus.write(first, zeroes, &reservation_); });
         }
     });
