@@ -11,7 +11,7 @@ set(CELLAR_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize
 include(cmake/Settings.cmake)
 include(cmake/SpuPrograms.cmake)
 
-foreach(folder isa engine machine system api cli)
+foreach(folder isa engine machine system compiler api cli)
     add_subdirectory(src/${folder})
 endforeach()
 

@@ -1,0 +1,117 @@
+#include "compiler/spu/front/builtins.h"
+
+#include "compiler/spu/front/varargs.h"
+#include "isa/spu/table.h"
+
+#include <clang/Basic/MacroBuilder.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/StringSaver.h>
+
+namespace cellar::compiler::spu {
+namespace {
+
+using cellar::spu::Kind;
+using cellar::spu::Op;
+using cellar::spu::Row;
+
+/// Clang's code for the type of a function with this dataflow.
+std::string signature(const Row& row) {
+    constexpr const char* qword = "V16Sc";
+    std::string type = row.writes() ? qword : "v";
+    for (const char argument : row.arguments())
+        if (argument != '$' && argument != 'w')
+            type += argument == 'i' ? "i" : qword;
+    return type;
+}
+
+/// The row, with the operands that its meaning ignores and a program must still give.
+Row as_called(Op op) {
+    Row row = cellar::spu::row(op);
+    row.dataflow = op == Op::stopd ? "tab" : op == Op::mfspr ? "t=i" : op == Op::mtspr ? "it" : row.dataflow;
+    return row;
+}
+
+bool has_builtin(Op op) {
+    const Kind kind = cellar::spu::row(op).kind;
+    const bool steers = kind == Kind::hint || (kind >= Kind::jump && kind <= Kind::branch_indirect);
+    return !steers && op != Op::iret;
+}
+
+class Table {
+public:
+    Table() {
+        for (unsigned n = 0; n < cellar::spu::op_count; ++n)
+            if (const auto op = static_cast<Op>(n); has_builtin(op))
+                add_instruction(op, "");
+        add_instruction(Op::bisled, "d");
+        add_instruction(Op::bisled, "e");
+        add_instruction(Op::sync, "c");
+        add("spu_align_hint", "vvCD*ii");
+        add("spu_next_argument", "v*Az");
+    }
+
+    std::vector<clang::Builtin::Info> entries;
+
+private:
+    void add_instruction(Op op, const char* suffix) {
+        const Row row = as_called(op);
+        add("si_" + std::string(row.mnemonic()) + suffix, signature(row));
+    }
+
+    void add(const std::string& name, const std::string& type) {
+        entries.push_back(
+            {"", strings_.save(type).data(), "nF", nullptr, clang::HeaderDesc::NO_HEADER, clang::ALL_LANGUAGES});
+        // The field's type asks for a literal only to be sure that the text lasts.
+        static_cast<llvm::StringRef&>(entries.back().Name) = strings_.save("__builtin_" + name);
+    }
+
+    llvm::BumpPtrAllocator memory_;
+    llvm::StringSaver strings_{memory_};
+};
+
+/// `lower` returns the call's value, if it has one.
+void replace_calls(llvm::Module& module, llvm::StringRef name,
+                   llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&, llvm::CallInst&)> lower) {
+    llvm::Function* function = module.getFunction(name);
+    if (!function || !function->isDeclaration())
+        return;
+    for (llvm::User* user : llvm::make_early_inc_range(function->users())) {
+        auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+        if (!call || call->getCalledFunction() != function)
+            continue;
+        llvm::IRBuilder<> builder(call);
+        if (llvm::Value* value = lower(builder, *call); !call->use_empty())
+            call->replaceAllUsesWith(value);
+        call->eraseFromParent();
+    }
+    if (function->use_empty())
+        function->eraseFromParent();
+}
+
+} // namespace
+
+llvm::ArrayRef<clang::Builtin::Info> builtins() {
+    static const Table table;
+    return table.entries;
+}
+
+void define_builtin_macros(clang::MacroBuilder& macros) {
+    // Clang's own va_arg would not tell the size of a struct.
+    macros.defineMacro("__builtin_va_arg(list, ...)",
+                       "(*(__typeof__(__VA_ARGS__)*)__builtin_spu_next_argument(list, sizeof(__VA_ARGS__)))");
+    // The back end hints every indirect branch that it can.
+    macros.defineMacro("__builtin_branch_hint(...)", "((void)(__VA_ARGS__))");
+}
+
+void lower_builtins(llvm::Module& module) {
+    replace_calls(module, "spu_next_argument", [](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+        return next_argument(builder, call.getArgOperand(0), call.getArgOperand(1));
+    });
+    replace_calls(module, "spu_align_hint", [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+        return builder.CreateAlignmentAssumption(module.getDataLayout(), call.getArgOperand(0), call.getArgOperand(1),
+                                                 call.getArgOperand(2));
+    });
+}
+
+} // namespace cellar::compiler::spu
