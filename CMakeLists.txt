@@ -15,6 +15,8 @@ foreach(folder isa engine machine system compiler api cli)
     add_subdirectory(src/${folder})
 endforeach()
 
+add_subdirectory(sdk)
+
 spu_program(examples/mandelbrot/mandelbrot.s)
 spu_program(benchmarks/trivial.s)
 

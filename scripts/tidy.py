@@ -2,12 +2,14 @@
 """Runs clang-tidy on the given files, except those that passed before with the same contents.
 
 A pass is remembered in the user's cache under a hash of the file, everything it includes, its compiler flags, and
-clang-tidy's version and settings. Files that the build in build/ does not compile by itself are skipped.
+clang-tidy's version and settings. Files for the SPU are read as `spu_entry` says. Others that the build in build/ does
+not compile by itself are skipped.
 """
 
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -18,7 +20,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cellar-build" / "tidy"
-TIDY = ["clang-tidy-19", "--quiet", "-p", str(BUILD)]
+TIDY = ["clang-tidy-19", "--quiet"]
+SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs")]
 
 
 @cache
@@ -27,11 +30,31 @@ def tidy_version() -> bytes:
     return subprocess.check_output([*TIDY, "--version"]).splitlines()[0]
 
 
+def spu_entry(file: Path) -> dict[str, str]:
+    """clang-tidy has no SPU target. A 32-bit PowerPC with VSX has the same types, and lacks only the builtins."""
+    include = BUILD / "spu" / "include"
+    builtins = re.findall(r"__builtin_\w+", (include / "intrinsics" / "specific.h").read_text())
+    is_c = file.suffix == ".c"
+    command = [
+        *(["clang-19", "-std=gnu17", "-ffreestanding"] if is_c else ["clang++-19", "-std=gnu++20", "-fno-exceptions"]),
+        *["--target=powerpc-elf", "-mvsx", "-mlong-double-64", "-w", "-nostdlibinc"],
+        *["-U__PPC__", "-U__powerpc__", "-D__SPU__", *(f"-D{name}=__spu_builtin" for name in builtins)],
+        *["-include", str(ROOT / "scripts" / "tidy-spu.h")],
+        *([] if is_c else ["-isystem", str(include / "c++")]),
+        *["-I", str(ROOT / "sdk" / "spu" / "include"), "-idirafter", str(include), "-c", str(file)],
+    ]
+    return {"file": str(file), "directory": str(BUILD), "command": shlex.join(command)}
+
+
+def tidy_command(entry: dict[str, str], *options: str) -> list[str]:
+    return [*TIDY, *options, entry["file"], "--", *shlex.split(entry["command"])[1:]]
+
+
 def fingerprint(entry: dict[str, str]) -> str:
     # Unlike full preprocessing, this keeps comments and macros, which checks and NOLINT depend on.
     expand = [*shlex.split(entry["command"]), "-E", "-frewrite-includes", "-w", "-o", "-"]
     inputs = entry["command"].encode() + tidy_version()
-    for command in expand, [*TIDY, "--dump-config", entry["file"]]:
+    for command in expand, tidy_command(entry, "--dump-config"):
         inputs += subprocess.run(command, cwd=entry["directory"], stdout=subprocess.PIPE, check=True).stdout
     return hashlib.sha256(inputs.replace(bytes(ROOT), b"")).hexdigest()
 
@@ -40,7 +63,7 @@ def passes(entry: dict[str, str]) -> bool:
     record = PASSED / fingerprint(entry)
     if record.exists():
         return True
-    done = subprocess.run([*TIDY, entry["file"]], capture_output=True, text=True, check=False)
+    done = subprocess.run(tidy_command(entry), cwd=entry["directory"], capture_output=True, text=True, check=False)
     if done.returncode:
         print(done.stdout + done.stderr, flush=True)
         return False
@@ -52,6 +75,7 @@ def main() -> int:
     wanted = {Path(name).resolve() for name in sys.argv[1:]}
     database = json.loads((BUILD / "compile_commands.json").read_text())
     entries = {entry["file"]: entry for entry in database if Path(entry["file"]).resolve() in wanted}
+    entries |= {str(file): spu_entry(file) for file in wanted if any(map(file.is_relative_to, SPU_FOLDERS))}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(passes, entries.values()))
