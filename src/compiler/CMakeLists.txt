@@ -18,12 +18,11 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/spu/back/CMakeLists.txt)
 endif()
 
 # See front/intercept.h.
-foreach(source front/dialect.cpp front/singles.cpp)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
-    file(STRINGS ${source} symbols REGEX "^INTERCEPT")
-    list(TRANSFORM symbols REPLACE ".*\"(.+)\".*" "LINKER:--wrap=\\1")
-    target_link_options(cellar_front INTERFACE ${symbols})
-endforeach()
+set(wraps ${CMAKE_CURRENT_BINARY_DIR}/wraps.txt)
+add_custom_command(TARGET cellar_front POST_BUILD BYPRODUCTS ${wraps}
+    COMMAND ${CMAKE_NM} -u $<TARGET_FILE:cellar_front> | sed -n "s/.* __real_/-Wl,--wrap=/p" > ${wraps}
+    VERBATIM)
+target_link_options(cellar_front INTERFACE @${wraps})
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 list(FILTER driver_sources EXCLUDE REGEX main.cpp)

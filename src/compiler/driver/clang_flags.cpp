@@ -53,6 +53,9 @@ private:
         } else if (family_ == Language::cxx) {
             add(request_.cxx_standard.empty() ? "-std=gnu++17" : "-std=" + request_.cxx_standard);
             add("-fno-threadsafe-statics -fno-strict-return");
+            // GCC 4 looked up the names in a template only when it was used.
+            relay("-fpermissive", "-fdelayed-template-parsing");
+            relay("-fcheck-new", "-fcheck-new");
             relay("-frtti", "", "-fno-rtti");
             relay("-fuse-cxa-atexit", "", "-fno-use-cxa-atexit");
             relay("-felide-constructors", "", "-fno-elide-constructors");
@@ -112,7 +115,8 @@ private:
         // Errors to Clang, and warnings to GCC 4. Turning one off and on again leaves -Werror its hold on it.
         for (const std::string name :
              {"implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-function-pointer-types",
-              "return-mismatch", "c++11-narrowing", "enum-constexpr-conversion"})
+              "return-mismatch", "c++11-narrowing", "enum-constexpr-conversion", "static-float-init", "increment-bool",
+              "address-of-temporary", "missing-template-arg-list-after-template-kw"})
             add("-Wno-" + name + " -W" + name);
         choose("-fdiagnostics-color", llvm::sys::Process::StandardErrHasColors(), "-fcolor-diagnostics");
         add(request_.verbose ? "-v" : "");

@@ -145,7 +145,7 @@ constexpr auto table = std::to_array<Rule>({
      "~-fms-extensions ~-flax-vector-conversions ~-fsingle-precision-constant ~-fdelete-null-pointer-checks "
      "~-ffast-math ~-funsafe-math-optimizations ~-fassociative-math ~-freciprocal-math ~-fsigned-zeros ~-fmath-errno "
      "~-finline ~-fjump-tables ~-fident ~-frtti ~-fuse-cxa-atexit ~-felide-constructors ~-faccess-control "
-     "~-foperator-names ~-fsized-deallocation ~-fchar8_t ~-fvisibility-inlines-hidden",
+     "~-foperator-names ~-fsized-deallocation ~-fchar8_t ~-fvisibility-inlines-hidden ~-fpermissive ~-fcheck-new",
      [](Request& request, const Flag& flag) { request.switches[flag.name] = flag.on; }},
     {"~-funsigned-char", [](Request& request, const Flag& flag) { request.switches["-fsigned-char"] = !flag.on; }},
     {"~-fhosted", [](Request& request, const Flag& flag) { request.switches["-ffreestanding"] = !flag.on; }},
@@ -168,7 +168,7 @@ constexpr auto table = std::to_array<Rule>({
          if (flag.value != "=auto")
              request.switches[flag.name] = flag.on && flag.value != "=never";
      }},
-    {"~-fdiagnostics-* -fmessage-length=* ~-fshow-column ~-fpermissive", ignore},
+    {"~-fdiagnostics-* -fmessage-length=* ~-fshow-column", ignore},
 
     // The code
     {"-O*", choose_level},
@@ -216,7 +216,7 @@ constexpr auto table = std::to_array<Rule>({
     {"-pipe -static -static-libgcc -static-libstdc++ -no-pie -fno-exceptions -fno-non-call-exceptions "
      "-fno-stack-protector -fno-rounding-math -fno-signaling-nans -fsigned-bitfields -freg-struct-return "
      "-fno-pcc-struct-return -fno-keep-inline-functions -fno-openmp ~-fthreadsafe-statics ~-fpreprocessed "
-     "~-fasynchronous-unwind-tables ~-funwind-tables ~-fdwarf2-cfi-asm -finput-charset=UTF-8 -fexec-charset=UTF-8",
+     "~-fasynchronous-unwind-tables ~-funwind-tables ~-fdwarf2-cfi-asm -finput-charset=UTF-8 -fexec-charset=UTF-8 -finput-charset=utf-8 -fexec-charset=utf-8 ~-ffloat-store -fexcess-precision=* -fconcepts -fcoroutines ~-fenforce-eh-specs",
      ignore},
     // Tuning, and liberties that need not be taken
     {"--param: ~-falign-* ~-fbranch-* ~-fcaller-saves ~-fconserve-stack ~-fcprop-registers ~-fcrossjumping ~-fcse-* "
@@ -230,13 +230,13 @@ constexpr auto table = std::to_array<Rule>({
      "~-fselective-scheduling* ~-fshrink-wrap ~-fslp-vectorize ~-fsplit-ivs-in-unroller ~-fsplit-loops "
      "~-fsplit-wide-types ~-fstrength-reduce ~-fthread-jumps ~-ftoplevel-reorder ~-ftracer ~-ftrapping-math ~-ftree-* "
      "~-funit-at-a-time ~-funsafe-loop-optimizations ~-funswitch-loops ~-fvar-tracking* "
-     "~-fvariable-expansion-in-unroller ~-fvect-cost-model* ~-fweb ~-fwhole-program ~-faggressive-loop-optimizations",
+     "~-fvariable-expansion-in-unroller ~-fvect-cost-model* ~-fweb ~-fwhole-program ~-faggressive-loop-optimizations ~-fstrict-enums ~-fsemantic-interposition ~-fnonansi-builtins ~-fimplement-inlines ~-fkeep-static-consts -fstack-reuse=*",
      ignore},
     {"-shared -pie -rdynamic -pthread -p -pg --coverage -fexceptions -fnon-call-exceptions -fopenmp -fprofile-* "
      "-ftest-coverage -finstrument-functions -fstack-protector* -fsanitize=* -frounding-math -fsignaling-nans "
      "-funsigned-bitfields -fpcc-struct-return -fshort-double -fkeep-inline-functions -fnested-functions "
      "-fcall-saved-* -fcall-used-* -fleading-underscore -fwritable-strings -fstack-usage -traditional -specs=* "
-     "--sysroot* -B*",
+     "--sysroot* -B* -gsplit-dwarf",
      refuse},
 });
 

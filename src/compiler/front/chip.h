@@ -35,7 +35,6 @@ public:
         std::string stack_symbol;      ///< where the start-up code puts the top of the stack
         Words unbounded_link;          ///< makes the linker accept a program of any size
         Words start_files, libraries, end_files;
-        Words clang_flags;
     };
 
     virtual ~Chip() = default;

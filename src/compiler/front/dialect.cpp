@@ -1,7 +1,5 @@
 #include "compiler/front/dialect.h"
 
-#include "compiler/front/intercept.h"
-
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/TargetInfo.h>
@@ -9,7 +7,6 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
-#include <llvm/ADT/ScopeExit.h>
 
 namespace cellar::compiler {
 namespace {
@@ -62,46 +59,10 @@ private:
     bool has_vectors_;
 };
 
-/// The setting that makes a comparison of vectors give a vector, as in GCC, also forbids `(vector int)(1, 2, 3, 4)`.
-/// So it is lifted during each cast, while the result lives.
-auto allow_vector_literals(clang::Sema& sema) {
-    auto& language = const_cast<clang::LangOptions&>(sema.getLangOpts());
-    const auto before = language.getAltivecSrcCompat();
-    language.setAltivecSrcCompat(clang::LangOptions::AltivecSrcCompatKind::Mixed);
-    return llvm::make_scope_exit([&language, before] { language.setAltivecSrcCompat(before); });
-}
-
-/// Cast to a vector, such an integer fills it. Any other is copied to each element.
-bool is_int128(const clang::Expr& expression) {
-    const clang::QualType type = expression.getType();
-    return !type.isNull() && (type->isSpecificBuiltinType(clang::BuiltinType::Int128) ||
-                              type->isSpecificBuiltinType(clang::BuiltinType::UInt128));
-}
-
 } // namespace
 
 std::unique_ptr<clang::ASTConsumer> gcc_dialect(clang::CompilerInstance& clang, const Chip& chip) {
     return std::make_unique<Dialect>(clang, chip);
-}
-
-INTERCEPT("_ZN5clang4Sema13ActOnCastExprEPNS_5ScopeENS_14SourceLocationERNS_10DeclaratorERNS_9OpaquePtrINS_"
-          "8QualTypeEEES3_PNS_4ExprE",
-          clang::ExprResult, parse_cast, clang::Sema& sema, clang::Scope* scope, clang::SourceLocation open,
-          clang::Declarator& declarator, clang::ParsedType& type, clang::SourceLocation close, clang::Expr* operand) {
-    const auto allowed = allow_vector_literals(sema);
-    return real_parse_cast(sema, scope, open, declarator, type, close,
-                           is_int128(*operand) ? operand->IgnoreParens() : operand);
-}
-
-/// Templates come here directly.
-INTERCEPT("_ZN5clang4Sema19BuildCStyleCastExprENS_14SourceLocationEPNS_14TypeSourceInfoES1_PNS_4ExprE",
-          clang::ExprResult, build_cast, clang::Sema& sema, clang::SourceLocation open, clang::TypeSourceInfo* type,
-          clang::SourceLocation close, clang::Expr* operand) {
-    const auto allowed = allow_vector_literals(sema);
-    const clang::QualType to = type->getType().getUnqualifiedType();
-    if (is_int128(*operand) && to->isVectorType() && !to->isDependentType() && sema.Context.getTypeSize(to) == 128)
-        operand = sema.ImpCastExprToType(sema.DefaultLvalueConversion(operand).get(), to, clang::CK_BitCast).get();
-    return real_build_cast(sema, open, type, close, operand);
 }
 
 } // namespace cellar::compiler

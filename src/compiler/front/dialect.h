@@ -1,4 +1,4 @@
-// What the compilers for these chips accept, and no option of Clang's allows.
+// A `main` with any parameters, and the `vector` keyword without the rest of AltiVec's.
 #pragma once
 
 #include "compiler/front/chip.h"

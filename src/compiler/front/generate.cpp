@@ -5,6 +5,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenABITypes.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -26,6 +27,8 @@ public:
             return;
         reserve_registers(context, *context.getTranslationUnitDecl());
         unmark_fixed_results(context);
+        if (context.getLangOpts().GNUInline)
+            weaken_inline_functions(*context.getTranslationUnitDecl());
         generated_.module.reset(generator_.ReleaseModule());
     }
 
@@ -47,6 +50,19 @@ private:
             llvm::Module& module = *generator_.GetModule();
             if (llvm::NamedMDNode* use = module.getNamedMetadata(("llvm.named.register." + label).str()))
                 use->getOperand(0)->replaceOperandWith(0, llvm::MDString::get(module.getContext(), name));
+        }
+    }
+
+    /// GCC 4 made a plain `inline` function an ordinary definition, and C99 lets many files have it. A weak definition
+    /// serves code that expects either.
+    void weaken_inline_functions(const clang::DeclContext& file) {
+        for (const clang::Decl* declaration : file.decls()) {
+            const auto* source = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+            if (!source || !source->isInlineSpecified() || source != source->getDefinition())
+                continue;
+            llvm::Function* function = generator_.GetModule()->getFunction(generator_.GetMangledName(source));
+            if (function && !function->isDeclaration() && function->hasExternalLinkage())
+                function->setLinkage(llvm::Function::WeakODRLinkage);
         }
     }
 

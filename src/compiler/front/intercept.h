@@ -2,11 +2,11 @@
 #pragma once
 
 /// Starts the definition of `name`, which every call of the library function `symbol` from another object file then
-/// reaches. The original is `real_name`. A member function takes its object first. CMake finds each use and passes the
-/// symbol to the linker's --wrap.
+/// reaches. The original is `real_name`. A member function takes its object first. The build finds each use and passes
+/// the symbol to the linker's --wrap.
 #define INTERCEPT(symbol, Result, name, ...)                                                                           \
     Result real_##name(__VA_ARGS__) asm("__real_" symbol);                                                             \
-    Result name(__VA_ARGS__) asm("__wrap_" symbol);                                                                    \
+    [[gnu::used, gnu::retain]] Result name(__VA_ARGS__) asm("__wrap_" symbol);                                         \
     Result name(__VA_ARGS__)
 
 /// Defines `name(object)`, a reference to a private member. An explicit instantiation may name one.

@@ -5,6 +5,7 @@
 #include "compiler/front/intercept.h"
 #include "compiler/front/singles.h"
 
+#include <clang/Basic/Stack.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -76,6 +77,8 @@ std::unique_ptr<llvm::Module> read_ir(clang::CompilerInstance& clang, llvm::LLVM
 } // namespace
 
 bool translate(const Translation& translation, const Chip& chip, llvm::raw_pwrite_stream& out) {
+    // Clang then moves to a new stack if deep templates fill this one.
+    clang::noteBottomOfStack();
     llvm::LLVMContext context;
     clang::CompilerInstance clang;
     if (!set_up(clang, translation, chip))

@@ -4,6 +4,7 @@
 #include "isa/spu/table.h"
 
 #include <clang/Basic/MacroBuilder.h>
+#include <fmt/core.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/StringSaver.h>
@@ -70,6 +71,25 @@ private:
     llvm::StringSaver strings_{memory_};
 };
 
+/// Between a scalar and the preferred slot of a quadword.
+struct Cast {
+    const char *name, *type, *element = type;
+    unsigned slot = 0;
+};
+constexpr auto casts = std::to_array<Cast>({
+    {.name = "char", .type = "signed char", .slot = 3},
+    {.name = "uchar", .type = "unsigned char", .slot = 3},
+    {.name = "short", .type = "short", .slot = 1},
+    {.name = "ushort", .type = "unsigned short", .slot = 1},
+    {"int", "int"},
+    {"uint", "unsigned"},
+    {"ptr", "void*", "unsigned"},
+    {"llong", "long long"},
+    {"ullong", "unsigned long long"},
+    {"float", "float"},
+    {"double", "double"},
+});
+
 /// `lower` returns the call's value, if it has one.
 void replace_calls(llvm::Module& module, llvm::StringRef name,
                    llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&, llvm::CallInst&)> lower) {
@@ -102,6 +122,12 @@ void define_builtin_macros(clang::MacroBuilder& macros) {
                        "(*(__typeof__(__VA_ARGS__)*)__builtin_spu_next_argument(list, sizeof(__VA_ARGS__)))");
     // The back end hints every indirect branch that it can.
     macros.defineMacro("__builtin_branch_hint(...)", "((void)(__VA_ARGS__))");
+    for (const auto& [name, type, element, slot] : casts) {
+        macros.defineMacro(fmt::format("__builtin_si_to_{}(...)", name),
+                           fmt::format("(({})((__vector {})(__VA_ARGS__))[{}])", type, element, slot));
+        macros.defineMacro(fmt::format("__builtin_si_from_{}(...)", name),
+                           fmt::format("((__vector signed char)(__vector {0})({0})(__VA_ARGS__))", element));
+    }
 }
 
 void lower_builtins(llvm::Module& module) {

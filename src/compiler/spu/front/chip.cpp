@@ -1,10 +1,12 @@
 // The SPU's flags and start-up files, and the order of the steps between Clang and the assembler.
 #include "compiler/spu/front/chip.h"
 
+#include "compiler/front/one_thread.h"
 #include "compiler/spu/back/back_end.h"
 #include "compiler/spu/front/abi.h"
 #include "compiler/spu/front/builtins.h"
 #include "compiler/spu/front/floats.h"
+#include "compiler/spu/front/stack_pointer.h"
 #include "compiler/spu/front/target.h"
 #include "compiler/spu/front/varargs.h"
 #include "isa/spu/table.h"
@@ -28,6 +30,8 @@ bool is_idle(StringRef flag) {
     static constexpr std::array numbers{"dual-nops", "hint-max-nops", "hint-max-distance", "branch-cost", "cache-size"};
     flag.consume_front("-m");
     const auto [name, value] = flag.split('=');
+    if (name == "float" || name == "double")
+        return value == "fast" || value == "accurate" || value == "compat";
     if (!value.empty())
         return llvm::is_contained(numbers, name) && llvm::all_of(value, llvm::isDigit);
     flag.consume_front("no-");
@@ -96,6 +100,8 @@ public:
 
     void optimise(llvm::Module& module, const CodeOptions& options) const override {
         lower_builtins(module);
+        assume_one_thread(module);
+        follow_stack_pointer(module);
 #ifdef CELLAR_SPU_BACK_END
         spu::optimise(module, options);
 #endif

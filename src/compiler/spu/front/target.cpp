@@ -29,7 +29,6 @@ public:
         : TargetInfo(llvm::Triple(triple)), powerxcell_(powerxcell), wide_addresses_(wide_addresses) {
         resetDataLayout(data_layout);
         BigEndian = true;
-        TLSSupported = false;
         NoAsmVariants = true;
         SizeType = UnsignedLong;
         PtrDiffType = IntPtrType = SignedLong;
