@@ -1,4 +1,5 @@
 // The `cellar` command.
+#include "cli/toolchain.h"
 #include "machine/options.h"
 #include "system/lone_program.h"
 
@@ -14,15 +15,18 @@ namespace {
 
 using system::LoneProgram;
 
-constexpr const char* examples = R"(Examples:
+constexpr const char* examples = R"text(Examples:
+  cellar run hello.c                              compile and run
+  cellar cc --target spu -O2 -o hello.elf hello.c
   cellar run hello.elf
   cellar run --memory 16M --envp 100 stream.elf   16 MiB at argp, and 100 in envp
   cellar run --mbox 1 --mbox 0x2a echo.elf        two words for the inbound mailbox
   cellar run --cycles kernel.elf                  how long a real SPE would take
   cellar disasm kernel.elf
+  eval "$(cellar env)"; make                      a Makefile finds spu-gcc
 
 The exit status is the program's own, or 128 plus a signal number if it faults,
-or 125 if Cellar refuses the input or stops the run.)";
+or 125 if Cellar refuses the input or stops the run.)text";
 
 void declare_run_options(CLI::App& run, LoneProgram& lone) {
     run.option_defaults()->group("Options for a lone SPU program");
@@ -44,18 +48,26 @@ void declare_run_options(CLI::App& run, LoneProgram& lone) {
 }
 
 int run_command(int argc, char** argv) {
+    // The compiler reads its own flags, which follow other rules.
+    if (argc > 1 && argv[1] == std::string_view("cc"))
+        become_compiler({argv + 2, argv + argc});
+
     LoneProgram lone{.options = Options::from_environment()};
     std::string path;
     std::vector<std::string> arguments;
 
-    CLI::App app("Cellar runs Cell/B.E. SPU programs.", "cellar");
+    CLI::App app("Cellar builds and runs Cell/B.E. SPU programs.", "cellar");
     app.set_version_flag("--version", "cellar " CELLAR_VERSION);
     app.footer(examples);
     app.require_subcommand(0, 1);
     CLI::App& run = *app.add_subcommand("run", "Run a program");
     CLI::App& disasm = *app.add_subcommand("disasm", "Print a program's code");
+    app.add_subcommand("cc", "Compile and link, with GCC's options and --target spu");
+    const CLI::App& env = *app.add_subcommand("env", "Print shell commands that put spu-gcc and its kin on PATH");
     for (CLI::App* command : {&run, &disasm})
-        command->add_option("PROGRAM", path, "An SPU executable")->required()->type_name("");
+        command->add_option("PROGRAM", path, "An SPU executable, or a C, C++ or assembly file")
+            ->required()
+            ->type_name("");
     run.add_option("ARG", arguments, "The program's arguments; a lone SPU program takes none")->type_name("");
     run.positionals_at_end();
     declare_run_options(run, lone);
@@ -67,10 +79,14 @@ int run_command(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         throw Error(fmt::format("{} (see `cellar {}--help`)", error.what(), run ? "run " : ""));
     }
+    if (env) {
+        std::fputs(shell_exports().c_str(), stdout);
+        return 0;
+    }
     if (!run && !disasm)
         throw Error("no command given; try `cellar run PROGRAM` or `cellar --help`");
 
-    const Program program = Program::read(path);
+    const Program program = is_source(path) ? compile(path) : Program::read(path);
     if (disasm) {
         std::fputs(program.disassemble().c_str(), stdout);
         return 0;
