@@ -1,0 +1,32 @@
+// The SPU's own steps in the optimiser. Each says whether it changed anything.
+#pragma once
+
+#include "compiler/back/llvm.h"
+
+namespace cellar::compiler::spu {
+
+/// Replaces calls of si_MNEMONIC. In intrinsics.cpp.
+void import_intrinsics(Module& module);
+
+// In floats.cpp
+
+/// Hides the float operations that LLVM would fold to other results than the SPU's.
+bool hide_floats(Function& function);
+/// Hides the rest, and any that the optimiser made.
+bool lower_floats(Function& function);
+/// Fuses multiplications with additions where the source allows it, and absorbs signs.
+bool fuse_floats(Function& function);
+
+// In layout.cpp
+
+/// Gives each variable its own quadwords.
+void align_variables(Module& module);
+/// Rounds down the address of each vector that is known to be misaligned, as the hardware would.
+bool round_vector_addresses(Function& function);
+/// Honours alignments greater than the stack's.
+bool align_large_slots(Function& function);
+
+/// Calls a function of the run-time library that only computes its result.
+Value* call_helper(IRBuilderBase& builder, const Twine& name, Type* result, ArrayRef<Value*> arguments);
+
+} // namespace cellar::compiler::spu
