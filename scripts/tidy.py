@@ -33,7 +33,7 @@ def tidy_version() -> bytes:
 def spu_entry(file: Path) -> dict[str, str]:
     """clang-tidy has no SPU target. A 32-bit PowerPC with VSX has the same types, and lacks only the builtins."""
     include = BUILD / "spu" / "include"
-    builtins = re.findall(r"__builtin_\w+", (include / "intrinsics" / "specific.h").read_text())
+    builtins = re.findall(r"(?<=\w )__builtin_\w+$", (include / "intrinsics" / "specific.h").read_text(), re.MULTILINE)
     is_c = file.suffix == ".c"
     command = [
         *(["clang-19", "-std=gnu17", "-ffreestanding"] if is_c else ["clang++-19", "-std=gnu++20", "-fno-exceptions"]),
