@@ -1,21 +1,17 @@
+add_subdirectory(spu/back)
+
 # Clang's CMake package insists on tools that Cellar does not need, so its libraries are named here.
 set(clang_libraries CodeGen Frontend Driver Parse Serialization Sema APINotes Edit Analysis ASTMatchers AST Lex Basic
     Support)
 list(TRANSFORM clang_libraries REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
 
 file(GLOB front_sources CONFIGURE_DEPENDS front/*.cpp spu/front/*.cpp)
-cellar_library(front ${front_sources} USES ${clang_libraries}
+cellar_library(front ${front_sources} USES cellar_spu_back ${clang_libraries}
     LLVM Coverage FrontendDriver FrontendHLSL FrontendOpenMP IRReader Option Passes WindowsDriver)
 target_precompile_headers(cellar_front PRIVATE front/precompiled.h)
 target_compile_options(cellar_front PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
 set_target_properties(cellar_front PROPERTIES
     CXX_COMPILER_LAUNCHER "env;CCACHE_SLOPPINESS=pch_defines,time_macros;${CMAKE_CXX_COMPILER_LAUNCHER}")
-
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/spu/back/CMakeLists.txt)
-    add_subdirectory(spu/back)
-    target_link_libraries(cellar_front PUBLIC cellar_spu_back)
-    target_compile_definitions(cellar_front PRIVATE CELLAR_SPU_BACK_END)
-endif()
 
 # See front/intercept.h.
 set(wraps ${CMAKE_CURRENT_BINARY_DIR}/wraps.txt)

@@ -102,19 +102,12 @@ public:
         lower_builtins(module);
         assume_one_thread(module);
         follow_stack_pointer(module);
-#ifdef CELLAR_SPU_BACK_END
         spu::optimise(module, options);
-#endif
         follow_abi(module, options);
     }
 
     void write_assembly(llvm::Module& module, const CodeOptions& options, llvm::raw_pwrite_stream& out) const override {
-#ifdef CELLAR_SPU_BACK_END
         spu::write_assembly(module, options, out);
-#else
-        std::ignore = std::tie(module, options, out);
-        throw Error("this build has no back end; use -S -emit-llvm");
-#endif
     }
 
 private:
