@@ -1,6 +1,12 @@
 // The parts of LLVM that most of a back end uses. This header is precompiled.
 #pragma once
 
+// libstdc++ 12 sorts stably with a function that it has itself deprecated.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-declarations"
+#include <algorithm>
+#pragma clang diagnostic pop
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>

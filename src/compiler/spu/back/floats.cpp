@@ -202,6 +202,9 @@ private:
     }
 
     Value* compare_singles(Value* a, Value* b) {
+        // This is how Clang asks whether a number is infinite.
+        if (match(a, m_FAbs(m_Value())) && match(b, m_Inf()) && cast<FCmpInst>(it_).isEquality())
+            return ConstantInt::getBool(CmpInst::makeCmpResultType(a->getType()), !(predicate() & FCmpInst::FCMP_OEQ));
         return by_order(a, b, [&](bool equal, Value* x, Value* y) {
             return CreateIsNotNull(create_opaque(*this, equal ? Op::fceq : Op::fcgt, integers_like(x), {x, y}));
         });

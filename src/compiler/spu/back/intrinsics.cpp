@@ -121,6 +121,27 @@ bool has_operands_of(Op op, const CallInst& call) {
 
 } // namespace
 
+bool respect_float_status(Function& function) {
+    if (none_of(instructions(function),
+                [](const Instruction& it) { return opaque_op(&it) == Op::fscrrd || opaque_op(&it) == Op::fscrwr; }))
+        return false;
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+        const std::optional<Op> op = opaque_op(&instruction);
+        if (!op || !is_pure(*op) || !row(*op).reads('$') || *op == Op::shufb)
+            continue;
+        // Empty assembly is the one thing that no pass moves.
+        IRBuilder<> builder(&instruction);
+        const auto pin = [&](Value* value) {
+            return builder.CreateCall(
+                InlineAsm::get(FunctionType::get(value->getType(), value->getType(), false), "", "=r,0", true), value);
+        };
+        instruction.setOperand(0, pin(instruction.getOperand(0)));
+        builder.SetInsertPoint(instruction.getNextNode());
+        pin(&instruction);
+    }
+    return true;
+}
+
 void import_intrinsics(Module& module) {
     for (Function& function : make_early_inc_range(module)) {
         StringRef name = function.getName();

@@ -1,6 +1,7 @@
 // The code generator's passes, from optimised IR to text.
 #include "compiler/spu/back/back_end.h"
 #include "compiler/spu/back/costs.h"
+#include "compiler/spu/back/issue.h"
 #include "compiler/spu/back/opaque.h"
 #include "compiler/spu/back/steps.h"
 #include "compiler/spu/back/target.h"
@@ -27,14 +28,32 @@ public:
         return false;
     }
 
-    void addPreRegAlloc() override { verify("before register allocation"); }
+    void addPreRegAlloc() override {
+        add(forward_lines);
+        if (options_.level > 0)
+            addPass(&DeadMachineInstructionElimID);
+        add(schedule_blocks);
+        verify("before register allocation");
+    }
+
+    void addPreEmitPass() override {
+        add(schedule_blocks);
+        verify("after register allocation");
+    }
 
     void addPreEmitPass2() override {
-        verify("after register allocation");
+        add(return_early);
+        add(place_hints, options_.branch_hints && options_.level >= 2);
+        add(align_pairs);
         addPass(make_frame_describer());
     }
 
 private:
+    void add(void (*step)(const Work&), bool wanted = true) {
+        if (wanted && options_.level > 0)
+            addPass(machine_step(step, the_core(), options_));
+    }
+
     void verify(const char* when) {
         if (options_.verify)
             addPass(createMachineVerifierPass(when));
@@ -92,6 +111,10 @@ std::unique_ptr<LLVMTargetMachine> make_machine(const CodeOptions& options) {
 
 void write_assembly(Module& module, const CodeOptions& options, raw_pwrite_stream& out) {
     align_variables(module);
+    // GNU as has no section for these.
+    for (const char* name : {"llvm.linker.options", "llvm.dependent-libraries"})
+        if (NamedMDNode* list = module.getNamedMetadata(name))
+            list->eraseFromParent();
     const std::unique_ptr<LLVMTargetMachine> machine = make_machine(options);
     legacy::PassManager passes;
     passes.add(new TargetLibraryInfoWrapperPass(machine->getTargetTriple()));

@@ -31,6 +31,7 @@ Function* declare(Module& module, Op op, FunctionType* type) {
 /// A scalar is copied into every lane.
 std::optional<Quad> constant_value(Value* value, const DataLayout& layout) {
     auto* constant = dyn_cast<Constant>(value);
+    constant = constant ? ConstantFoldConstant(constant, layout) : nullptr;
     if (!constant || constant->containsConstantExpression() || isa<ConstantExpr>(constant))
         return {};
     const unsigned bits = value->getType()->getPrimitiveSizeInBits();

@@ -107,6 +107,7 @@ ModulePassManager make_pipeline(PassBuilder& builder, const CodeOptions& options
     ModulePassManager passes;
     passes.addPass(on_functions(FunctionStep(hide_floats), LowerAtomicPass(), PromoteInWrappers()));
     passes.addPass(AlwaysInlinerPass(false));
+    passes.addPass(on_functions(FunctionStep(respect_float_status)));
     if (options.level > 0) {
         passes.addPass(on_functions(PromotePass(), FunctionStep(round_vector_addresses)));
         passes.addPass(builder.buildPerModuleDefaultPipeline(options.small        ? OptimizationLevel::Os

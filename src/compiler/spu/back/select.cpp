@@ -72,7 +72,7 @@ private:
         case ISD::TRAP:
         case ISD::DEBUGTRAP:
         case ISD::UBSANTRAP:
-            return results_of(build.perform(Op::stopd, {}, node->getOperand(0)));
+            return results_of(CurDAG->getMachineNode(SPU::halt, build.place, MVT::Other, node->getOperand(0)));
         case ISD::INTRINSIC_W_CHAIN:
         case ISD::INTRINSIC_VOID:
             if (const std::optional<Op> op = opaque_op(SDValue(node, 0)))

@@ -5,8 +5,12 @@
 
 namespace cellar::compiler::spu {
 
-/// Replaces calls of si_MNEMONIC. In intrinsics.cpp.
+// In intrinsics.cpp
+
+/// Replaces calls of si_MNEMONIC.
 void import_intrinsics(Module& module);
+/// Where a function reads or writes the float status, keeps its float instructions in their places around that.
+bool respect_float_status(Function& function);
 
 // In floats.cpp
 

@@ -67,11 +67,19 @@ let isReMaterializable = 1, isAsCheapAsAMove = 1 in
 def frame_address : Use<row_ai, (outs Quadword:$t), (ins Quadword:$a, i32imm:$i), "ai\t${t},${a},${i}">;
 
 // The size of the frame's part below what alloca gives, which is known only after register allocation.
+let isPseudo = 1 in
 def link_area_size : Use<row_il, (outs Quadword:$t), (ins), "">;
 
 // How far position-independent code is from where it was linked.
 let Size = 12, Defs = [R79] in
 def load_bias : Use<row_sf, (outs Quadword:$t), (ins), "ila\t${t},.+8; brsl\t\\$79,.+4; sf\t${t},${t},\\$79">;
+
+let hasSideEffects = 1 in
+def halt : Use<row_stopd, (outs), (ins), "stopd\t\\$0,\\$0,\\$0">;
+
+// Pads to an even word, after code whose size is not known.
+let Size = 0 in
+def align_pair : Use<row_nop, (outs), (ins), ".p2align\t3">;
 
 let Size = 0, Defs = [R1], Uses = [R1] in {
   def begin_call : Use<row_nop, (outs), (ins i32imm:$size, i32imm:$unused), "">;
