@@ -13,6 +13,8 @@ namespace cellar::system {
 struct LoneProgram {
     static constexpr std::uint64_t memory_address = 0x10000000;
     static constexpr std::uint64_t largest_memory = std::uint64_t{3} << 30;
+    /// Where a program with overlays finds its own file.
+    static constexpr std::uint32_t image_address = 0xe0000000;
 
     Options options;
     /// The default is the address of the memory, or 0 without any.
