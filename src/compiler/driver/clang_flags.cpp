@@ -100,6 +100,8 @@ private:
         add(code.position_independent ? "-mrelocation-model pic -pic-level 1" : "-mrelocation-model static");
         // GCC 4 neither assumed that loops end nor minded an uninitialised argument.
         add("-disable-O0-optnone -fno-finite-loops -no-enable-noundef-analysis -mconstructor-aliases");
+        // Old code reads variables that it never set, and expects some value that lasts. LLVM would give none.
+        add(code.level > 0 ? "-ftrivial-auto-var-init=zero -ftrivial-auto-var-init-max-size=16" : "");
         choose("-fstrict-aliasing", code.level >= 2, "", "-relaxed-aliasing");
         relay("-fdelete-null-pointer-checks", "", "-fno-delete-null-pointer-checks");
         relay("-finline", "", "-fno-inline");

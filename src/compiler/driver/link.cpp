@@ -22,6 +22,7 @@ Words command_for(const Request& request, const Words& words, const std::string&
     const Chip::Facts& chip = request.chip->facts();
     const Layout layout(*request.chip);
     Words command{layout.tool("ld"), "-o", output};
+    llvm::append_range(command, chip.linker_flags);
     const auto add_files = [&](const Words& names) {
         for (const std::string& name : request.start_files ? names : Words{})
             command.push_back(layout.libraries() / name);

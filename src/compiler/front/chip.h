@@ -33,7 +33,8 @@ public:
         std::string memory;            ///< what messages call the memory that a program must fit in
         std::uint32_t memory_size = 0; ///< 0 if that is not worth checking
         std::string stack_symbol;      ///< where the start-up code puts the top of the stack
-        Words unbounded_link;          ///< makes the linker accept a program of any size
+        Words linker_flags;
+        Words unbounded_link; ///< makes the linker accept a program of any size
         Words start_files, libraries, end_files;
     };
 

@@ -12,7 +12,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace cellar::compiler {
 namespace {
@@ -27,8 +27,9 @@ public:
             return;
         reserve_registers(context, *context.getTranslationUnitDecl());
         unmark_fixed_results(context);
+        leave_arrays_uninitialised();
         if (context.getLangOpts().GNUInline)
-            weaken_inline_functions(*context.getTranslationUnitDecl());
+            settle_inline_functions(*context.getTranslationUnitDecl());
         generated_.module.reset(generator_.ReleaseModule());
     }
 
@@ -54,16 +55,29 @@ private:
     }
 
     /// GCC 4 made a plain `inline` function an ordinary definition, and C99 lets many files have it. A weak definition
-    /// serves code that expects either.
-    void weaken_inline_functions(const clang::DeclContext& file) {
+    /// serves code that expects either. An `extern inline` function often has no other definition, and must be inlined.
+    void settle_inline_functions(const clang::DeclContext& file) {
         for (const clang::Decl* declaration : file.decls()) {
             const auto* source = llvm::dyn_cast<clang::FunctionDecl>(declaration);
             if (!source || !source->isInlineSpecified() || source != source->getDefinition())
                 continue;
             llvm::Function* function = generator_.GetModule()->getFunction(generator_.GetMangledName(source));
-            if (function && !function->isDeclaration() && function->hasExternalLinkage())
+            if (!function || function->isDeclaration())
+                continue;
+            if (function->hasExternalLinkage())
                 function->setLinkage(llvm::Function::WeakODRLinkage);
+            if (function->hasAvailableExternallyLinkage() && !function->hasFnAttribute(llvm::Attribute::NoInline))
+                function->addFnAttr(llvm::Attribute::AlwaysInline);
         }
+    }
+
+    /// Asked to clear small variables, Clang also clears all those whose size it does not know.
+    void leave_arrays_uninitialised() {
+        for (llvm::Function& function : *generator_.GetModule())
+            for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+                if (llvm::isa<llvm::MemSetInst>(instruction) &&
+                    instruction.hasMetadata(llvm::LLVMContext::MD_annotation))
+                    instruction.eraseFromParent();
     }
 
     /// An object with a copy constructor or destructor of its own is returned through a plain pointer in every ABI.

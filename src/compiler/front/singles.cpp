@@ -108,7 +108,10 @@ INTERCEPT("_ZN4llvm7APFloat7convertERKNS_12fltSemanticsENS_12RoundingModeEPb", S
         number = active->widen(bits_of(number));
         return real_convert(number, format, mode, loses);
     }
+    // From a double, the chip too rounds as IEEE does, as far as IEEE's range goes.
     APFloat exact = number;
+    if (const Status status = real_convert(number, format, mode, loses); number.isFinite())
+        return status;
     real_convert(exact, APFloat::IEEEquad(), mode, loses);
     const Status status = narrow(number, exact);
     *loses = status != APFloat::opOK;

@@ -14,7 +14,7 @@ public:
     /// What an instruction reads, and what it writes.
     virtual llvm::APFloat operand(std::uint32_t bits) const = 0;
     virtual std::uint32_t result(const llvm::APFloat& number) const = 0;
-    /// The same for constants that change their type, and literals.
+    /// The same for literals, integers, and constants that only the chip's range can hold.
     virtual llvm::APFloat widen(std::uint32_t bits) const = 0;
     virtual std::uint32_t narrow(const llvm::APFloat& number) const = 0;
 };

@@ -50,6 +50,11 @@ public:
         add_instruction(Op::sync, "c");
         add("spu_align_hint", "vvCD*ii");
         add("spu_next_argument", "v*Az");
+        // GCC has these, and Clang only their plain names.
+        for (const char* name : {"exit", "_exit", "_Exit"})
+            add(name, "vi", "rnF");
+        add("putchar", "ii");
+        add("puts", "icC*");
     }
 
     std::vector<clang::Builtin::Info> entries;
@@ -60,9 +65,9 @@ private:
         add("si_" + std::string(row.mnemonic()) + suffix, signature(row));
     }
 
-    void add(const std::string& name, const std::string& type) {
+    void add(const std::string& name, const std::string& type, const char* attributes = "nF") {
         entries.push_back(
-            {"", strings_.save(type).data(), "nF", nullptr, clang::HeaderDesc::NO_HEADER, clang::ALL_LANGUAGES});
+            {"", strings_.save(type).data(), attributes, nullptr, clang::HeaderDesc::NO_HEADER, clang::ALL_LANGUAGES});
         // The field's type asks for a literal only to be sure that the text lasts.
         static_cast<llvm::StringRef&>(entries.back().Name) = strings_.save("__builtin_" + name);
     }
@@ -122,6 +127,9 @@ void define_builtin_macros(clang::MacroBuilder& macros) {
                        "(*(__typeof__(__VA_ARGS__)*)__builtin_spu_next_argument(list, sizeof(__VA_ARGS__)))");
     // The back end hints every indirect branch that it can.
     macros.defineMacro("__builtin_branch_hint(...)", "((void)(__VA_ARGS__))");
+    for (const char* suffix : {"f", "l"})
+        for (const auto& [gccs, clangs] : {std::pair("isinf", "isinf"), {"isnan", "isnan"}, {"finite", "isfinite"}})
+            macros.defineMacro(fmt::format("__builtin_{}{}", gccs, suffix), fmt::format("__builtin_{}", clangs));
     for (const auto& [name, type, element, slot] : casts) {
         macros.defineMacro(fmt::format("__builtin_si_to_{}(...)", name),
                            fmt::format("(({})((__vector {})(__VA_ARGS__))[{}])", type, element, slot));

@@ -1,7 +1,6 @@
 // The SPU's flags and start-up files, and the order of the steps between Clang and the assembler.
 #include "compiler/spu/front/chip.h"
 
-#include "compiler/front/one_thread.h"
 #include "compiler/spu/back/back_end.h"
 #include "compiler/spu/front/abi.h"
 #include "compiler/spu/front/builtins.h"
@@ -65,6 +64,8 @@ public:
                   .memory = "local store",
                   .memory_size = cellar::spu::store_size,
                   .stack_symbol = "__stack",
+                  // Local store has no permissions to warn of.
+                  .linker_flags = {"--no-warn-rwx-segments"},
                   .unbounded_link = {"--local-store=0:0x7fffffff"},
                   .start_files = {"crt1.o", "crti.o", "crtbegin.o"},
                   .libraries = {"-lc", "-lgloss"},
@@ -100,7 +101,6 @@ public:
 
     void optimise(llvm::Module& module, const CodeOptions& options) const override {
         lower_builtins(module);
-        assume_one_thread(module);
         follow_stack_pointer(module);
         spu::optimise(module, options);
         follow_abi(module, options);

@@ -47,8 +47,10 @@ INTERCEPT("_ZN5clang4Sema19FinalizeDeclarationEPNS_4DeclE", void, finish_declara
     if (!variable || !variable->isLocalVarDecl() || variable->getStorageClass() != clang::SC_Register)
         return;
     const auto* label = variable->getAttr<clang::AsmLabelAttr>();
-    if (label && register_number(label->getLabel()) == register_number("sp"))
-        variable->addAttr(clang::AnnotateAttr::CreateImplicit(sema.Context, mark, nullptr, 0));
+    if (!label || register_number(label->getLabel()) != register_number("sp"))
+        return;
+    variable->addAttr(clang::AnnotateAttr::CreateImplicit(sema.Context, mark, nullptr, 0));
+    variable->addAttr(clang::UninitializedAttr::CreateImplicit(sema.Context));
 }
 
 void follow_stack_pointer(Module& module) {
