@@ -1,6 +1,6 @@
 # Short names for CMake's presets. Each target first installs the packages that it needs and lacks.
 
-.PHONY: all demo test bench lint clean configured runnable
+.PHONY: all demo test conformance bench lint clean configured runnable
 .NOTPARALLEL:
 
 all: configured
@@ -13,6 +13,10 @@ test: all
 	ctest --preset default
 	cmake --workflow --preset address
 	cmake --workflow --preset thread
+
+conformance: all
+	tests/conformance/torture.py
+	tests/conformance/random_programs.py
 
 bench: runnable
 	@scripts/install-packages bench

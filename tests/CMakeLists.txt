@@ -23,3 +23,5 @@ foreach(folder ${tests})
         PROPERTIES TIMEOUT 300 LABELS ${folder} ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
     include(${folder}/extra.cmake OPTIONAL)
 endforeach()
+
+add_subdirectory(conformance)
