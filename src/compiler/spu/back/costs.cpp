@@ -111,6 +111,30 @@ private:
 
 } // namespace
 
+std::optional<int> latency_of(const Instruction& instruction) {
+    if (const std::optional<Op> op = opaque_op(&instruction))
+        return is_pure(*op) ? std::optional<int>(row(*op).latency()) : std::nullopt;
+    if (isa<LoadInst, StoreInst>(instruction)) {
+        Type* type = getLoadStoreType(const_cast<Instruction*>(&instruction));
+        const bool fits = instruction.getDataLayout().getTypeStoreSize(type) <= 16;
+        return !fits ? std::nullopt : std::optional(isa<StoreInst>(instruction) ? 2 : type->isVectorTy() ? 6 : 10);
+    }
+    if (!isSafeToSpeculativelyExecute(&instruction) ||
+        (instruction.isIntDivRem() && instruction.getType()->getScalarSizeInBits() > 32))
+        return {};
+    if (const auto* call = dyn_cast<IntrinsicInst>(&instruction))
+        return call->getType()->isIntOrIntVectorTy() || call->getIntrinsicID() == Intrinsic::fabs ? std::optional(4)
+                                                                                                  : std::nullopt;
+    const int words = instruction.getType()->getScalarSizeInBits() > 32 ? 3 : 1;
+    if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction))
+        return address->hasAllConstantIndices() ? 0 : 4;
+    return words * (instruction.isIntDivRem()                     ? 24
+                    : instruction.getOpcode() == Instruction::Mul ? 10
+                    : instruction.isShift()                       ? 4
+                    : isa<CastInst, FreezeInst>(instruction)      ? 0
+                                                                  : 2);
+}
+
 TargetTransformInfo costs_for(const TargetMachine& machine, const Function& function) {
     return TargetTransformInfo(Costs(machine, function));
 }

@@ -32,6 +32,7 @@ public:
         add(forward_lines);
         if (options_.level > 0)
             addPass(&DeadMachineInstructionElimID);
+        add(pipeline_loops, options_.pipeline && options_.level >= 2 && !options_.small);
         add(schedule_blocks);
         verify("before register allocation");
     }

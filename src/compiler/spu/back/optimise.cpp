@@ -1,6 +1,7 @@
 // LLVM's optimiser, with the SPU's steps before, within and after it.
 #include "compiler/back/passes.h"
 #include "compiler/spu/back/back_end.h"
+#include "compiler/spu/back/costs.h"
 #include "compiler/spu/back/opaque.h"
 #include "compiler/spu/back/steps.h"
 #include "compiler/spu/back/target.h"
@@ -12,7 +13,6 @@
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
-#include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LowerAtomicPass.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
@@ -119,6 +119,11 @@ ModulePassManager make_pipeline(PassBuilder& builder, const CodeOptions& options
         on_functions(ExpandReductionsPass(), FunctionStep(lower_floats), FunctionStep(fold_opaque),
                      FunctionStep(fuse_floats), FunctionStep(align_large_slots),
                      FunctionStep([=](Function& function) { return prepare_divisions(function, inline_words); })));
+    if (options.level > 0)
+        passes.addPass(on_functions(FunctionStep([small = options.small](Function& function) {
+                                        return !function.hasOptNone() && flatten_branches(function, latency_of, small);
+                                    }),
+                                    EarlyCSEPass()));
     if (options.verify)
         passes.addPass(VerifierPass());
     return passes;
