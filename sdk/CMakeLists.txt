@@ -20,5 +20,5 @@ add_custom_command(OUTPUT ${libraries}
     DEPENDS ${scripts}/build-spu-libraries ${sources} ${headers} cellar-cc ${PROJECT_BINARY_DIR}/bin/spu-as
     COMMENT "Building the SPU's libraries"
     USES_TERMINAL VERBATIM)
-add_custom_target(spu_sdk DEPENDS ${libraries})
+add_custom_target(spu_sdk ALL DEPENDS ${libraries})
 add_dependencies(spu_sdk spu_headers binutils)

@@ -46,6 +46,9 @@ int __cxa_atexit(void (*function)(void*), void* argument, void* library) {
     return add((struct Handler){(Function)function, argument, 0});
 }
 
+// The only thread ends when the program does.
+int __cxa_thread_atexit(void (*function)(void*), void* argument, void* library) __attribute__((alias("__cxa_atexit")));
+
 // A handler may add more.
 void __run_exit_handlers(int status) {
     while (newest->count || newest->older) {

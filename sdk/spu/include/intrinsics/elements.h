@@ -7,7 +7,11 @@
 /* spu_promote leaves the other elements undefined, which is what makes it free for the preferred slot. */
 #define __SPU_FROM_SCALAR(T, S) \
     __SPU_OVERLOAD T spu_splats(S __s) { return (T)__s; } \
-    __SPU_OVERLOAD T spu_promote(S __s, int __i) { T __v; __SPU_ELEMENT(__v, __i) = __s; return __v; }
+    __SPU_OVERLOAD T spu_promote(S __s, int __i) { \
+        T __v __attribute__((__uninitialized__)); \
+        __SPU_ELEMENT(__v, __i) = __s; \
+        return __v; \
+    }
 
 #define __SPU_INSERT(T, S) \
     __SPU_OVERLOAD T spu_insert(S __s, T __v, int __i) { __SPU_ELEMENT(__v, __i) = __s; return __v; }
