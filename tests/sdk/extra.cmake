@@ -1,0 +1,1 @@
+add_dependencies(sdk_test cellar spu_sdk)
