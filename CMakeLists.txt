@@ -17,8 +17,8 @@ endforeach()
 
 add_subdirectory(sdk)
 
-spu_program(examples/mandelbrot/mandelbrot.s)
-spu_program(benchmarks/trivial.s)
+spu_program(examples/mandelbrot/mandelbrot.c)
+spu_program(benchmarks/trivial.c)
 
 if(CELLAR_TESTS)
     enable_testing()

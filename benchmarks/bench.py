@@ -1,4 +1,4 @@
-"""Measures Cellar's speed against a real 3.2 GHz SPE, its start-up time and its memory.
+"""Measures Cellar's speed against a real 3.2 GHz SPE, its start-up time and its memory; then its compiler.
 
 Each program gets 16 MiB of main memory at argp and a repeat count in envp. Times are of the whole process, and the
 real SPE's time is the cycle model's count. Run it through `make bench ARGS=...`.
@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from measure import BUILD, MANDELBROT, ROOT, Runner
+import bench_compiler
+from measure import BUILD, MANDELBROT, WORKLOADS, Runner, workload_options
 
 TRIVIAL = BUILD / "benchmarks" / "trivial.elf"
-WORKLOADS = ROOT.parent / "shared" / "spu-workloads"
 HEADING = """\
                             JIT, x real SPE     M instructions/s       JIT, peak MB
 program          repeats      cold      warm    interp    cycles        1x       10x"""
@@ -28,21 +28,17 @@ class Figures(NamedTuple):
     megabytes_at_ten_times: float
 
 
-def options(repeats: int) -> list[str]:
-    return ["--memory", "16M", "--envp", str(repeats)]
-
-
 def repeats_for(elf: Path, instructions: float) -> int:
     with Runner() as runner:
-        return max(1, round(instructions / max(1, runner.model(elf, options(1)).instructions)))
+        return max(1, round(instructions / max(1, runner.model(elf, workload_options(1)).instructions)))
 
 
 def measure(elf: Path, repeats: int) -> Figures:
     with Runner() as runner:
-        cold = runner.run(elf, options(repeats))
-        warm = runner.best(elf, options(repeats))
-        interpreted = runner.run(elf, [*options(repeats), "--engine", "interp"])
-        model = runner.model(elf, options(repeats))
+        cold = runner.run(elf, workload_options(repeats))
+        warm = runner.best(elf, workload_options(repeats))
+        interpreted = runner.run(elf, [*workload_options(repeats), "--engine", "interp"])
+        model = runner.model(elf, workload_options(repeats))
         if any(run.output != interpreted.output for run in (cold, warm, model.run)):
             sys.exit(f"{elf}: the output differs between ways of running it, so the times mean nothing")
         return Figures(
@@ -50,8 +46,8 @@ def measure(elf: Path, repeats: int) -> Figures:
             model.spe_seconds / warm.seconds,
             model.instructions / interpreted.seconds / 1e6,
             model.instructions / model.run.seconds / 1e6,
-            runner.peak_megabytes(elf, options(repeats)),
-            runner.peak_megabytes(elf, options(repeats * 10)),
+            runner.peak_megabytes(elf, workload_options(repeats)),
+            runner.peak_megabytes(elf, workload_options(repeats * 10)),
         )
 
 
@@ -60,16 +56,11 @@ def print_row(name: str, repeats: str, figures: Figures) -> None:
     print(f"{name:16}{repeats:>8}{''.join(cells)}", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("elf", nargs="*", type=Path, help="default: the demo and any ../shared/spu-workloads/*.elf")
-    parser.add_argument("--instructions", type=float, default=1e9, help="about how many to run (default: 1e9)")
-    arguments = parser.parse_args()
-
+def report(elves: list[Path], instructions: float) -> None:
     print(HEADING)
     rows = []
-    for elf in arguments.elf or [MANDELBROT, *sorted(WORKLOADS.glob("*.elf"))]:
-        repeats = repeats_for(elf, arguments.instructions)
+    for elf in elves:
+        repeats = repeats_for(elf, instructions)
         rows.append(measure(elf, repeats))
         print_row("demo" if elf == MANDELBROT else elf.stem, str(repeats), rows[-1])
     if len(rows) > 1:
@@ -78,6 +69,22 @@ def main() -> None:
     with Runner() as runner:
         milliseconds = runner.best(TRIVIAL, tries=20).seconds * 1000
         print(f"\nA trivial program takes {milliseconds:.1f} ms and {runner.peak_megabytes(TRIVIAL):.1f} MB.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("elf", nargs="*", type=Path, help="default: the demo and any ../shared/spu-workloads/*.elf")
+    parser.add_argument("--instructions", type=float, default=1e9, help="about how many to run (default: 1e9)")
+    parser.add_argument("--compiler", action="store_true", help="measure only the compiler")
+    arguments = parser.parse_args()
+    if arguments.compiler and arguments.elf:
+        parser.error("--compiler takes no programs")
+
+    if not arguments.compiler:
+        report(arguments.elf or [MANDELBROT, *sorted(WORKLOADS.glob("*.elf"))], arguments.instructions)
+        print()
+    if not arguments.elf:
+        bench_compiler.report()
 
 
 if __name__ == "__main__":

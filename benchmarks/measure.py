@@ -1,10 +1,10 @@
-"""Runs `cellar` as a whole process and measures it."""
+"""Runs `cellar` or its compiler as a whole process and measures it."""
 
 import re
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import environ
 from pathlib import Path
@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CELLAR = BUILD / "bin" / "cellar"
 MANDELBROT = BUILD / "examples" / "mandelbrot" / "mandelbrot.elf"
+WORKLOADS = ROOT.parent / "shared" / "spu-workloads"
 SPE_HERTZ = 3.2e9
 
 
@@ -37,6 +38,19 @@ class Model:
         return self.cycles / SPE_HERTZ
 
 
+def timed(command: Sequence[str], environment: Mapping[str, str] = environ) -> Run:
+    start = time.perf_counter()
+    done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    run = Run(time.perf_counter() - start, done.stdout, done.stderr.decode(errors="replace"))
+    if done.returncode:
+        sys.exit(f"{run.errors}`{' '.join(command)}` ended with status {done.returncode}")
+    return run
+
+
+def workload_options(repeats: int) -> list[str]:
+    return ["--memory", "16M", "--envp", str(repeats)]
+
+
 class Runner:
     """Runs programs with a code cache of its own, which starts empty."""
 
@@ -49,13 +63,7 @@ class Runner:
 
     def run(self, elf: Path, options: Sequence[str] = (), wrapper: Sequence[str] = ()) -> Run:
         command = [*wrapper, str(CELLAR), "run", *options, str(elf)]
-        environment = {**environ, "XDG_CACHE_HOME": self._cache.name}
-        start = time.perf_counter()
-        done = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        run = Run(time.perf_counter() - start, done.stdout, done.stderr.decode(errors="replace"))
-        if done.returncode:
-            sys.exit(f"{run.errors}`{' '.join(command)}` ended with status {done.returncode}")
-        return run
+        return timed(command, {**environ, "XDG_CACHE_HOME": self._cache.name})
 
     def best(self, elf: Path, options: Sequence[str] = (), tries: int = 3) -> Run:
         """The fastest of a few runs, which is the one that other work disturbed least."""

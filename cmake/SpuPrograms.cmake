@@ -1,4 +1,4 @@
-# GNU binutils for the SPU, built into bin/.
+# GNU binutils for the SPU, built into bin/, and the programs that are compiled for it.
 
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/bin/spu-as
     COMMAND ${PROJECT_SOURCE_DIR}/scripts/build-binutils ${PROJECT_BINARY_DIR}
@@ -8,17 +8,16 @@ add_custom_target(binutils ALL DEPENDS ${PROJECT_BINARY_DIR}/bin/spu-as)
 
 add_custom_target(spu_programs ALL)
 
-# spu_program(SOURCE) assembles and links FOLDER/NAME.s, with line numbers, into FOLDER/NAME.elf in the build folder.
+# spu_program(SOURCE) compiles FOLDER/NAME.c, with line numbers, into FOLDER/NAME.elf in the build folder.
 function(spu_program source)
     cmake_path(GET source STEM name)
     cmake_path(REMOVE_EXTENSION source OUTPUT_VARIABLE stem)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem})
     cmake_path(GET output PARENT_PATH folder)
     file(MAKE_DIRECTORY ${folder})
-    add_custom_command(OUTPUT ${output}.elf BYPRODUCTS ${output}.o
-        COMMAND ${PROJECT_BINARY_DIR}/bin/spu-as -g --fatal-warnings -o ${output}.o ${source}
-        COMMAND ${PROJECT_BINARY_DIR}/bin/spu-ld -o ${output}.elf ${output}.o
-        DEPENDS ${source} binutils
+    add_custom_command(OUTPUT ${output}.elf
+        COMMAND ${PROJECT_BINARY_DIR}/bin/spu-gcc -O3 -g -Wall -Wextra -Werror -o ${output}.elf ${source}
+        DEPENDS ${source} spu_sdk ${PROJECT_BINARY_DIR}/spu/lib/libc.a
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         VERBATIM)
     add_custom_target(${name}_elf DEPENDS ${output}.elf)

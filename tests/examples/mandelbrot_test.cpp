@@ -36,7 +36,7 @@ TEST(Mandelbrot, DrawsTheSetInPlainCharacters) {
 TEST(Mandelbrot, ColoursAreTheSameInAllThreeModes) {
     const auto lines = picture({"--argp", "1", "--engine", "interp"});
     ASSERT_EQ(lines.size(), rows);
-    const std::regex cell("\033\\[38;2(;[0-2]\\d\\d){3};48;2(;[0-2]\\d\\d){3}m▀");
+    const std::regex cell("\033\\[38;2(;\\d{1,3}){3};48;2(;\\d{1,3}){3}m▀");
     for (const std::string& line : lines)
         ASSERT_EQ(std::regex_replace(line, cell, "#"), std::string(columns, '#') + "\033[0m");
     EXPECT_TRUE(picture({"--argp", "1", "--engine", "jit"}) == lines);
