@@ -14,20 +14,26 @@ namespace {
 
 class Flattener {
 public:
-    Flattener(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, bool small)
-        : function_(function), latency_(latency), small_(small) {}
+    Flattener(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, Stores stores)
+        : function_(function), latency_(latency), stores_(stores) {}
 
     bool run() {
         const DominatorTree dominators(function_);
         const LoopInfo loops(dominators);
         const BranchProbabilityInfo estimates(function_, loops);
+        // Before vectorising, only what may make an inner loop straight is of use.
+        const auto is_wanted = [&](BasicBlock* block) {
+            const Loop* loop = loops.getLoopFor(block);
+            return stores_ != Stores::rewrite || (loop && loop->isInnermost() && loop->getExitingBlock());
+        };
         for (const BasicBlock& block : function_)
             if (succ_size(&block) == 2)
                 chances_[block.getTerminator()] =
                     1.0 * estimates.getEdgeProbability(&block, 0U).getNumerator() / BranchProbability::getDenominator();
         bool changed = false;
         // Inner choices first, so that outer ones see what they would take on.
-        const SmallVector<WeakVH> blocks(post_order(&function_));
+        SmallVector<WeakVH> blocks;
+        copy_if(post_order(&function_), std::back_inserter(blocks), is_wanted);
         for (const WeakVH& handle : blocks)
             while (auto* branch = handle ? dyn_cast<BranchInst>(cast<BasicBlock>(handle)->getTerminator()) : nullptr) {
                 if (!branch->isConditional() ||
@@ -58,6 +64,13 @@ private:
                            MDBuilder(branch.getContext()).createBranchWeights(weight + 1, 1'000'001 - weight));
     }
 
+    bool may_store(const Instruction& instruction) const {
+        const auto* store = dyn_cast<StoreInst>(&instruction);
+        return !store || stores_ == Stores::divert ||
+               (stores_ == Stores::rewrite &&
+                is_in_use(*store, *store->getParent()->getSinglePredecessor()->getTerminator()));
+    }
+
     /// Roughly the cycles that running the blocks adds: the longer of their critical path and their count.
     std::optional<int> cost(ArrayRef<BasicBlock*> sides) const {
         DenseMap<const Value*, int> done_at;
@@ -68,8 +81,7 @@ private:
                     !instruction.isLifetimeStartOrEnd())
                     continue;
                 const std::optional<int> latency = latency_(instruction);
-                if (!latency || instruction.isVolatile() || instruction.isAtomic() ||
-                    (small_ && isa<StoreInst>(instruction)))
+                if (!latency || instruction.isVolatile() || instruction.isAtomic() || !may_store(instruction))
                     return {};
                 int start = 0;
                 for (const Value* operand : instruction.operands())
@@ -86,7 +98,7 @@ private:
     }
 
     /// Whether the program has just touched these bytes, so that writing them back unchanged disturbs no transfer.
-    static bool is_in_use(const StoreInst& store, const BranchInst& head) {
+    static bool is_in_use(const StoreInst& store, const Instruction& head) {
         int distance = 0;
         for (const Instruction* earlier = head.getPrevNonDebugInstruction(); earlier && ++distance < 100;
              earlier = earlier->getPrevNonDebugInstruction()) {
@@ -180,7 +192,7 @@ private:
             return false;
         const unsigned onward = test->getSuccessor(0) == common;
         BasicBlock* other = test->getSuccessor(onward);
-        if (other == common || !is_worthwhile(cost(second), chance(head, side), 28))
+        if (other == common || chance(head, 1 - side) < 0.01 || !is_worthwhile(cost(second), chance(head, side), 28))
             return false;
         hoist(head, side);
         IRBuilder<> builder(&head);
@@ -204,7 +216,7 @@ private:
 
     Function& function_;
     function_ref<std::optional<int>(const Instruction&)> latency_;
-    bool small_;
+    Stores stores_;
     /// Of each branch going to its first successor.
     DenseMap<const Instruction*, double> chances_;
     /// Where stores go that should not have happened.
@@ -213,8 +225,8 @@ private:
 
 } // namespace
 
-bool flatten_branches(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, bool small) {
-    return Flattener(function, latency, small).run();
+bool flatten_branches(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, Stores stores) {
+    return Flattener(function, latency, stores).run();
 }
 
 } // namespace cellar::compiler

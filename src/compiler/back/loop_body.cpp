@@ -1,7 +1,5 @@
 #include "compiler/back/loop_body.h"
 
-#include "compiler/back/pressure.h"
-
 namespace cellar::compiler {
 namespace {
 
@@ -207,26 +205,5 @@ private:
 } // namespace
 
 std::optional<LoopBody> read_loop(const Work& work, const MachineLoop& loop) { return Reader(work, loop).read(); }
-
-void pipeline_loops(const Work& work) {
-    const DenseMap<const MachineBasicBlock*, int> live = count_live_on_entry(work.function);
-    // Rewriting a loop changes the blocks around it, so what is known of them is read first.
-    SmallVector<std::pair<const MachineLoop*, LoopLimits>> loops;
-    for (const MachineBasicBlock& header : work.function) {
-        const MachineLoop* loop = work.loops.isLoopHeader(&header) ? work.loops.getLoopFor(&header) : nullptr;
-        if (!loop || !loop->isInnermost() || !loop->getLoopPredecessor() || work.frequency(header) < 1)
-            continue;
-        const auto phis = static_cast<int>(range_size(header.phis()));
-        const double rounds = work.frequency(header) / work.frequency(*loop->getLoopPredecessor(), header);
-        loops.push_back({loop,
-                         {.registers = Core::register_budget - (live.lookup(&header) - phis),
-                          .growth = work.options.level > 2 ? 400 : 100,
-                          .rounds = std::clamp(rounds / 2, 1.0, 16.0)}});
-    }
-    for (const auto& [loop, limits] : loops)
-        if (const std::optional<LoopBody> body = read_loop(work, *loop))
-            if (const std::optional<LoopPlan> plan = plan_loop(body->graph, limits))
-                rewrite_loop(work, *body, *plan);
-}
 
 } // namespace cellar::compiler

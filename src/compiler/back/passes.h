@@ -40,8 +40,20 @@ struct Work {
 
 FunctionPass* machine_step(void (*step)(const Work&), const Core& core, const CodeOptions& options);
 
+/// How far a conditional store may be made unconditional.
+enum class Stores : std::uint8_t {
+    keep,
+    rewrite, ///< where the old value can be written back
+    divert,  ///< elsewhere too, to a spare address
+};
+
 /// Replaces short branches by selects. `latency` gives nothing for an instruction that must not run in vain.
-bool flatten_branches(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, bool small);
+bool flatten_branches(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, Stores stores);
+
+/// Gives vector loops a version for aligned pointers. They must be in LCSSA form.
+struct AlignedVersions : PassInfoMixin<AlignedVersions> {
+    static PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses);
+};
 
 /// Reuses lines of memory that are already in registers, and drops stores that a later one repeats.
 void forward_lines(const Work& work);

@@ -28,6 +28,17 @@ public:
     }
     Info::PopcntSupportKind getPopcntSupport(unsigned /*bits*/) const { return Info::PSK_FastHardware; }
     InstructionCost getBranchMispredictPenalty() const { return 18; }
+    // Nothing would relocate a table of pointers.
+    bool shouldBuildLookupTablesForConstant(Constant* entry) const {
+        return !subtarget_->options.position_independent || !entry->needsRelocation();
+    }
+    bool shouldBuildRelLookupTables() const { return false; }
+    // This keeps the vectoriser from repeating a store for each lane, behind a branch.
+    InstructionCost getCFInstrCost(unsigned opcode, Info::TargetCostKind kind, const Instruction* context = nullptr) {
+        return opcode == Instruction::Br && kind == Info::TCK_RecipThroughput
+                   ? 4
+                   : Base::getCFInstrCost(opcode, kind, context);
+    }
     // With so many registers, instructions count for more.
     bool isLSRCostLess(const Info::LSRCost& a, const Info::LSRCost& b) const {
         return std::tie(a.Insns, a.NumRegs, a.AddRecCost, a.NumIVMuls, a.NumBaseAdds, a.ScaleCost, a.ImmCost,
@@ -42,7 +53,8 @@ public:
         const bool store = opcode == Instruction::Store;
         if (kind != Info::TCK_RecipThroughput || (size >= 16 && alignment.valueOrOne() >= 16))
             return static_cast<i64>(count);
-        return static_cast<i64>(count) * (store ? 4 : 2) * (alignment.valueOrOne() >= size ? 1 : 2);
+        // Whole quadwords are mostly aligned, even where that is not known here.
+        return static_cast<i64>(count) * (store ? 4 : 2) * (alignment.valueOrOne() >= size || size % 16 == 0 ? 1 : 2);
     }
 
     InstructionCost getIntrinsicInstrCost(const IntrinsicCostAttributes& call, Info::TargetCostKind kind) {

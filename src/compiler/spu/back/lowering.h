@@ -60,6 +60,14 @@ public:
     }
     bool isCheapToSpeculateCtlz(Type* /*type*/) const override { return true; }
     bool isCheapToSpeculateCttz(Type* /*type*/) const override { return true; }
+    bool decomposeMulByConstant(LLVMContext& /*context*/, EVT type, SDValue /*factor*/) const override {
+        return type.getScalarSizeInBits() != 32;
+    }
+    bool isGuaranteedNotToBeUndefOrPoisonForTargetNode(SDValue /*value*/, const APInt& /*lanes*/,
+                                                       const SelectionDAG& /*dag*/, bool /*poison*/,
+                                                       unsigned /*depth*/) const override {
+        return true;
+    }
     bool hasAndNot(SDValue /*value*/) const override { return true; }
     bool reduceSelectOfFPConstantLoads(EVT /*type*/) const override { return false; }
     bool shouldFormOverflowOp(unsigned /*opcode*/, EVT /*type*/, bool /*used*/) const override { return false; }

@@ -13,7 +13,11 @@
 #include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/LICM.h>
 #include <llvm/Transforms/Scalar/LowerAtomicPass.h>
+#include <llvm/Transforms/Scalar/SeparateConstOffsetFromGEP.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
 namespace cellar::compiler::spu {
@@ -92,6 +96,11 @@ auto on_functions(Passes&&... passes) {
     return createModuleToFunctionPassAdaptor(std::move(manager));
 }
 
+FunctionStep flattening(std::optional<int> (*latency)(const Instruction&), Stores stores) {
+    return FunctionStep(
+        [=](Function& function) { return !function.hasOptNone() && flatten_branches(function, latency, stores); });
+}
+
 ModulePassManager make_pipeline(PassBuilder& builder, const CodeOptions& options) {
     const bool inline_words = divides_inline(options);
     builder.registerPeepholeEPCallback(
@@ -102,6 +111,9 @@ ModulePassManager make_pipeline(PassBuilder& builder, const CodeOptions& options
     builder.registerVectorizerStartEPCallback([](FunctionPassManager& passes, OptimizationLevel) {
         passes.addPass(FunctionStep(fuse_floats));
         passes.addPass(FunctionStep(offer_vector_forms));
+        // The vectoriser can widen a select, but makes sixteen stores of a conditional one.
+        passes.addPass(flattening(
+            [](const Instruction& it) { return isa<LoadInst>(it) ? std::nullopt : latency_of(it); }, Stores::rewrite));
     });
 
     ModulePassManager passes;
@@ -114,16 +126,21 @@ ModulePassManager make_pipeline(PassBuilder& builder, const CodeOptions& options
                                                              : options.level == 1 ? OptimizationLevel::O1
                                                              : options.level == 2 ? OptimizationLevel::O2
                                                                                   : OptimizationLevel::O3));
+        if (options.level > 2)
+            passes.addPass(on_functions(LoopSimplifyPass(), LCSSAPass(), AlignedVersions()));
+        // Neighbouring accesses then share a base, and differ in their displacements.
+        passes.addPass(on_functions(SeparateConstOffsetFromGEPPass(), EarlyCSEPass(),
+                                    createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true)));
+    } else {
+        passes.addPass(builder.buildO0DefaultPipeline(OptimizationLevel::O0));
     }
     passes.addPass(
         on_functions(ExpandReductionsPass(), FunctionStep(lower_floats), FunctionStep(fold_opaque),
                      FunctionStep(fuse_floats), FunctionStep(align_large_slots),
                      FunctionStep([=](Function& function) { return prepare_divisions(function, inline_words); })));
     if (options.level > 0)
-        passes.addPass(on_functions(FunctionStep([small = options.small](Function& function) {
-                                        return !function.hasOptNone() && flatten_branches(function, latency_of, small);
-                                    }),
-                                    EarlyCSEPass()));
+        passes.addPass(
+            on_functions(flattening(latency_of, options.small ? Stores::keep : Stores::divert), EarlyCSEPass()));
     if (options.verify)
         passes.addPass(VerifierPass());
     return passes;

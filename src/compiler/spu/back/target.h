@@ -55,6 +55,8 @@ public:
     const TargetRegisterClass* getPointerRegClass(const MachineFunction& function, unsigned kind) const override;
     bool eliminateFrameIndex(MachineBasicBlock::iterator at, int adjustment, unsigned operand,
                              RegScavenger* scavenger) const override;
+    /// Saving and restoring a register, in units of which a function's entry has 2^14.
+    unsigned getCSRFirstUseCost() const override { return 3 << 14; }
     bool trackLivenessAfterRegAlloc(const MachineFunction& /*function*/) const override { return true; }
 
 private:
