@@ -1,1 +1,1 @@
-add_dependencies(cli_test cellar)
+add_dependencies(cli_test cellar spu_sdk)

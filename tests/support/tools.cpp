@@ -38,6 +38,10 @@ std::string read_file(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view text) { std::ofstream(path, std::ios::binary) << text; }
 
+void PrintTo(const Outcome& outcome, std::ostream* out) {
+    *out << "status " << outcome.status << "\n--- stdout\n" << outcome.out << "--- stderr\n" << outcome.err << "---\n";
+}
+
 Outcome run_command(const std::vector<std::string>& arguments, std::string_view input) {
     const Scratch scratch;
     write_file(scratch / "in", input);

@@ -37,6 +37,7 @@ struct Outcome {
     std::string out;
     std::string err;
 };
+void PrintTo(const Outcome& outcome, std::ostream* out);
 Outcome run_command(const std::vector<std::string>& arguments, std::string_view input = {});
 
 /// Assembles and links a program, with line numbers for "test.s". It starts at address 0 or at `_start`.

@@ -38,6 +38,16 @@ Expr* without_misleading_parentheses(Expr* operand) {
     return !type.isNull() && (is_int128(type) || type->isRecordType()) ? inner : operand;
 }
 
+/// Before a template knows that it casts to a vector, it takes the commas of `(T)(1, 2, 3, 4)` for operators.
+llvm::SmallVector<Expr*> between_commas(Expr* list) {
+    auto* comma = llvm::dyn_cast<clang::BinaryOperator>(list);
+    if (!comma || !comma->isCommaOp())
+        return {list};
+    llvm::SmallVector<Expr*> items = between_commas(comma->getLHS());
+    items.push_back(comma->getRHS());
+    return items;
+}
+
 bool is_vector_element(const Expr& operand) {
     return operand.getObjectKind() == clang::OK_VectorComponent && operand.isLValue() &&
            !operand.isInstantiationDependent() && llvm::isa<clang::ArraySubscriptExpr>(operand.IgnoreParens());
@@ -71,8 +81,14 @@ INTERCEPT("_ZN5clang4Sema19BuildCStyleCastExprENS_14SourceLocationEPNS_14TypeSou
           Expr* operand) {
     const auto allowed = allow_vector_literals(sema);
     const QualType from = operand->getType(), to = type->getType().getUnqualifiedType();
-    if (!from.isNull() && is_int128(from) && to->isVectorType() && !to->isDependentType() &&
-        sema.Context.getTypeSize(to) == 128)
+    if (from.isNull() || !to->isVectorType() || to->isDependentType())
+        return real_build_cast(sema, open, type, close, operand);
+    if (auto* list = llvm::dyn_cast<clang::ParenExpr>(operand); list && !from->isVectorType())
+        if (const auto items = between_commas(list->getSubExpr()); items.size() > 1)
+            return sema.BuildVectorLiteral(
+                open, close, clang::ParenListExpr::Create(sema.Context, list->getLParen(), items, list->getRParen()),
+                type);
+    if (is_int128(from) && sema.Context.getTypeSize(to) == 128)
         operand = sema.ImpCastExprToType(sema.DefaultLvalueConversion(operand).get(), to, clang::CK_BitCast).get();
     return real_build_cast(sema, open, type, close, operand);
 }

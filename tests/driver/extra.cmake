@@ -1,0 +1,1 @@
+add_dependencies(driver_test cellar spu_sdk)

@@ -1,0 +1,1 @@
+add_dependencies(front_test cellar spu_sdk)
