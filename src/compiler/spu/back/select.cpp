@@ -3,6 +3,7 @@
 #include "compiler/spu/back/selection.h"
 #include "compiler/spu/back/target.h"
 
+#include <llvm/CodeGen/FunctionLoweringInfo.h>
 #include <llvm/CodeGen/SelectionDAGISel.h>
 
 namespace cellar::compiler::spu {
@@ -62,6 +63,8 @@ private:
         case ISD::BRCOND:
             return results_of(select_branch(build, node));
         case ISD::BR:
+            if (FuncInfo->MBB->isLayoutSuccessor(cast<BasicBlockSDNode>(node->getOperand(1))->getBasicBlock()))
+                return {node->getOperand(0)};
             return as(SPU::br);
         case ISD::BRIND:
             return as(SPU::bi);

@@ -75,7 +75,9 @@ public:
         if (residues && memory_.getValue())
             learn(residues->of(memory_.getValue()), memory_.getOffset());
         KnownBits claimed(Residues::bits);
-        claimed.Zero.setLowBits(std::min<unsigned>(Log2(memory_.getBaseAlign()), Residues::bits));
+        // Where the combiner stores one element of a vector by a variable index, it keeps the vector's alignment.
+        const u64 trusted = memory_.getPointerInfo().V.isNull() ? size_ : 16;
+        claimed.Zero.setLowBits(Log2_64(std::min(memory_.getBaseAlign().value(), trusted)));
         learn(claimed, memory_.getOffset());
         straddles_ = residue_ + size_ > modulus_;
     }
