@@ -17,6 +17,7 @@ test: all
 conformance: all
 	tests/conformance/torture.py
 	tests/conformance/random_programs.py
+	tests/conformance/random_kernels.py
 
 bench: runnable
 	@scripts/install-packages bench

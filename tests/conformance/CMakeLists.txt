@@ -7,3 +7,4 @@ endfunction()
 
 conformance_sample(GccTortureSample torture.py --sample 200)
 conformance_sample(CsmithSample random_programs.py --count 20)
+conformance_sample(KernelsSample random_kernels.py --count 21)

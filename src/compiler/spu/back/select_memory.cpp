@@ -123,7 +123,11 @@ public:
     const Builder& build;
 
 private:
-    KnownBits low_bits(SDValue value) const { return dag_.computeKnownBits(value).trunc(Residues::bits); }
+    KnownBits low_bits(SDValue value) const {
+        if (dag_.InferPtrAlign(value).valueOrOne() >= 16)
+            return KnownBits::makeConstant(APInt(Residues::bits, 0));
+        return dag_.computeKnownBits(value).trunc(Residues::bits);
+    }
 
     void learn(const KnownBits& known, i64 offset) {
         if (const int modulus = 1 << (known.Zero | known.One).countr_one(); modulus > modulus_) {
@@ -168,7 +172,12 @@ private:
             return at_.offset + size_ >= dag_.getMachineFunction().getFrameInfo().getObjectSize(slot->getIndex());
         const auto* global = dyn_cast<GlobalAddressSDNode>(at_.base);
         const auto* variable = global ? dyn_cast<GlobalVariable>(global->getGlobal()) : nullptr;
-        return variable && variable->isStrongDefinitionForLinker() && variable->getAlign().valueOrOne() >= 16 &&
+        if (!variable)
+            return false;
+        // Another file may make a common array longer.
+        const bool sized = variable->isStrongDefinitionForLinker() ||
+                           (variable->hasCommonLinkage() && !variable->getValueType()->isAggregateType());
+        return sized && variable->getAlign().valueOrOne() >= 16 &&
                global->getOffset() + at_.offset + size_ ==
                    static_cast<i64>(dag_.getDataLayout().getTypeAllocSize(variable->getValueType()));
     }
