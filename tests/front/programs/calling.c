@@ -40,6 +40,13 @@ static void the_stack(void) {
     CHECK(seen[70].words[0] == 4 && SAME_BYTES(&seen[72], twenty) && seen[74].words[0] == 5);
 }
 
+static void larger_than_all_registers(void) {
+    static Bytes1168 large;
+    fill(&large, sizeof large);
+    EXCHANGE(void, int, Bytes1168)(4, large);
+    CHECK(seen[0].words[0] == 4 && memcmp(&seen[72], &large, 8 * sizeof(Slot)) == 0);
+}
+
 static void variadic(void) {
     const double promoted = 1.5;
     Bytes20 twenty;
@@ -72,6 +79,7 @@ int main(void) {
     scalars();
     structs();
     the_stack();
+    larger_than_all_registers();
     variadic();
     results();
 }

@@ -43,13 +43,13 @@ APART static void crossing(int words, ...) {
 }
 
 typedef struct {
-    int words[300];
+    int words[4001];
 } Huge;
 
 APART static int after_the_registers(Huge named, int last, ...) {
     va_list list;
     va_start(list, last);
-    const int sum = named.words[299] + last + va_arg(list, int);
+    const int sum = named.words[4000] + last + va_arg(list, int) + va_arg(list, Huge).words[7];
     va_end(list);
     return sum;
 }
@@ -68,5 +68,5 @@ int main(void) {
     crossing(0, ALL);
     crossing(1, 0, ALL);
     crossing(2, 1, 0, ALL);
-    CHECK(after_the_registers((Huge){{[299] = 100}}, 20, 3) == 123);
+    CHECK(after_the_registers((Huge){{[4000] = 100}}, 20, 3, (Huge){{[7] = 4000}}) == 4123);
 }

@@ -3,7 +3,8 @@
 // It takes Clang's unoptimised IR, with these conventions.
 //
 // - Each argument or result is a scalar, a vector or an array of quadwords, [N x <4 x i32>]. An array goes wholly in
-//   registers or wholly on the stack. A result too large for 72 registers is `sret`. There is no `byval` or `va_arg`.
+//   registers or wholly on the stack. A result too large for 72 registers is `sret`, and such an argument is `byval`.
+//   There is no `va_arg`.
 // - A va_list is two pointers, each in a quadword of its own: the next argument, and the caller's frame.
 // - A call of the undefined function si_MNEMONIC is that instruction. Its arguments are the registers and immediate of
 //   the row's dataflow, in that order, as 16-byte vectors and an i32. `stopd` takes three registers, `mfspr` an

@@ -16,12 +16,15 @@ MCPhysReg argument_register(unsigned n) { return SPU::R3 + n; }
 /// How many of the arguments go in registers.
 template <class Arguments>
 unsigned count_in_registers(const Arguments& arguments) {
-    unsigned count = std::min<std::size_t>(arguments.size(), argument_registers);
+    const auto large = find_if(arguments, [](const auto& argument) { return argument.Flags.isByVal(); });
+    unsigned count = std::min<std::size_t>(large - arguments.begin(), argument_registers);
     while (count > 0 && arguments[count - 1].Flags.isInConsecutiveRegs() &&
            !arguments[count - 1].Flags.isInConsecutiveRegsLast())
         --count;
     return count;
 }
+
+u64 room_on_stack(ISD::ArgFlagsTy flags) { return flags.isByVal() ? alignTo(flags.getByValSize(), 16) : 16; }
 
 SDValue plus(SelectionDAG& dag, const SDLoc& place, SDValue pointer, i64 offset) {
     return dag.getNode(ISD::ADD, place, MVT::i32, pointer, dag.getConstant(offset, place, MVT::i32));
@@ -102,9 +105,11 @@ SDValue Lowering::LowerFormalArguments(SDValue chain, CallingConv::ID /*conventi
         if (n < in_registers) {
             values.push_back(incoming(dag, place, chain, n, argument.VT));
         } else {
-            values.push_back(
-                dag.getLoad(argument.VT, place, chain, callers_slot(dag, offset), MachinePointerInfo(), Align(16)));
-            offset += 16;
+            const SDValue slot = callers_slot(dag, offset, room_on_stack(argument.Flags));
+            values.push_back(argument.Flags.isByVal()
+                                 ? slot
+                                 : dag.getLoad(argument.VT, place, chain, slot, MachinePointerInfo(), Align(16)));
+            offset += static_cast<i64>(room_on_stack(argument.Flags));
         }
     }
     MachineFunction& function = dag.getMachineFunction();
@@ -112,7 +117,7 @@ SDValue Lowering::LowerFormalArguments(SDValue chain, CallingConv::ID /*conventi
         return chain;
 
     // The remaining registers go just below the caller's frame, so that va_arg need only skip its header.
-    const i64 unnamed = argument_registers - std::min<std::size_t>(arguments.size(), argument_registers);
+    const i64 unnamed = in_registers < arguments.size() ? 0 : argument_registers - in_registers;
     const SDValue area = unnamed ? callers_slot(dag, -16 * unnamed, 16 * unnamed) : callers_slot(dag, offset);
     function.getInfo<FunctionFacts>()->first_unnamed_argument = cast<FrameIndexSDNode>(area)->getIndex();
     SmallVector<SDValue> stores{chain};
@@ -127,18 +132,33 @@ SDValue Lowering::LowerCall(CallLoweringInfo& call, SmallVectorImpl<SDValue>& re
     MachineFunction& function = dag.getMachineFunction();
     const SDLoc& place = call.DL;
     const unsigned in_registers = count_in_registers(call.Outs);
-    const u64 on_stack = 16 * (call.Outs.size() - in_registers);
+    u64 on_stack = 0;
+    for (const ISD::OutputArg& argument : drop_begin(call.Outs, in_registers))
+        on_stack += room_on_stack(argument.Flags);
     const bool must = call.CB && call.CB->isMustTailCall();
     call.IsTailCall &= on_stack == 0 && (must || (options_of(function).tail_calls && options_of(function).level >= 2));
 
-    Handover handover{dag, place, call.IsTailCall ? call.Chain : dag.getCALLSEQ_START(call.Chain, on_stack, 0, place)};
-    if (on_stack) {
-        const SDValue base = dag.getCopyFromReg(handover.chain, place, stack_pointer, MVT::i32);
+    // Copying a large struct calls memcpy, and calls do not nest. The room is there already, as the frame is fixed.
+    SDValue chain = call.Chain;
+    SmallVector<std::pair<SDValue, SDValue>> small;
+    i64 offset = frame_header;
+    for (const auto [argument, value] : drop_begin(zip(call.Outs, call.OutVals), in_registers)) {
+        const SDValue slot = plus(dag, place, dag.getCopyFromReg(call.Chain, place, stack_pointer, MVT::i32), offset);
+        offset += static_cast<i64>(room_on_stack(argument.Flags));
+        if (argument.Flags.isByVal())
+            chain = dag.getMemcpy(chain, place, slot, value,
+                                  dag.getConstant(argument.Flags.getByValSize(), place, MVT::i32),
+                                  std::min(argument.Flags.getNonZeroByValAlign(), Align(16)), false, false, nullptr,
+                                  false, MachinePointerInfo(), MachinePointerInfo());
+        else
+            small.emplace_back(value, slot);
+    }
+
+    Handover handover{dag, place, call.IsTailCall ? chain : dag.getCALLSEQ_START(chain, on_stack, 0, place)};
+    if (!small.empty()) {
         SmallVector<SDValue> stores;
-        for (const auto [n, value] : enumerate(drop_begin(call.OutVals, in_registers)))
-            stores.push_back(dag.getStore(handover.chain, place, value,
-                                          plus(dag, place, base, frame_header + 16 * static_cast<i64>(n)),
-                                          MachinePointerInfo(), Align(16)));
+        for (const auto& [value, slot] : small)
+            stores.push_back(dag.getStore(handover.chain, place, value, slot, MachinePointerInfo(), Align(16)));
         handover.chain = dag.getTokenFactor(place, stores);
     }
     for (unsigned n = 0; n < in_registers; ++n)
@@ -161,7 +181,7 @@ SDValue Lowering::LowerCall(CallLoweringInfo& call, SmallVectorImpl<SDValue>& re
 
     const u32* preserved = function.getSubtarget().getRegisterInfo()->getCallPreservedMask(function, call.CallConv);
     SDNode* node = handover.finish(direct ? SPU::call : SPU::call_indirect, target, preserved);
-    SDValue chain = dag.getCALLSEQ_END({node, 0}, on_stack, 0, {node, 1}, place);
+    chain = dag.getCALLSEQ_END({node, 0}, on_stack, 0, {node, 1}, place);
     SDValue glue = chain.getValue(1);
     for (const auto [n, result] : enumerate(call.Ins)) {
         results.push_back(dag.getCopyFromReg(chain, place, argument_register(n), result.VT, glue));

@@ -23,9 +23,10 @@ void align_variables(Module& module) {
     for (GlobalVariable& variable : module.globals())
         if (starts_quadword(variable))
             variable.setAlignment(std::max(variable.getAlign().valueOrOne(), quadword));
+    // A coroutine's variables are packed into its frame, where the library finds the promise by its type's alignment.
     for (Function& function : module)
         for (Instruction& instruction : instructions(function))
-            if (auto* slot = dyn_cast<AllocaInst>(&instruction))
+            if (auto* slot = dyn_cast<AllocaInst>(&instruction); slot && !function.isPresplitCoroutine())
                 slot->setAlignment(std::max(slot->getAlign(), quadword));
 }
 

@@ -17,7 +17,7 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned quadword_size = 16, result_registers = 72;
+constexpr unsigned quadword_size = 16, argument_registers = 72;
 constexpr Align quadword_alignment = Align::Constant<quadword_size>();
 
 /// An argument or a result.
@@ -38,6 +38,8 @@ Item classify(Type* type, Type* pointee, MaybeAlign alignment, const DataLayout&
         return item;
     item.size = layout.getTypeAllocSize(item.before);
     const std::uint64_t count = divideCeil(item.size, quadword_size);
+    if (pointee && count > argument_registers)
+        return {};
     Type* quadword = FixedVectorType::get(Type::getInt32Ty(type->getContext()), 4);
     item.after = count == 1 ? quadword : ArrayType::get(quadword, count);
     return item;
@@ -48,8 +50,6 @@ struct Signature {
     Signature(FunctionType* old, ArrayRef<Type*> given, AttributeList marks, const DataLayout& layout) {
         LLVMContext& context = old->getContext();
         result = classify(old->getReturnType(), marks.getParamStructRetType(0), marks.getParamAlignment(0), layout);
-        if (result.in_memory && result.size > result_registers * quadword_size)
-            result = {};
         changes = result.after;
 
         SmallVector<Type*> types;
