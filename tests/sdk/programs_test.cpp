@@ -1,6 +1,7 @@
 // Whole programs: those in programs/, which check themselves, and some short ones that end badly.
 #include "support/tools.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <csignal>
@@ -111,7 +112,8 @@ TEST(Failures, SayWhatHappenedAndAbort) {
          "pure virtual"},
     };
     for (const auto& [header, body, message] : failures) {
-        const Outcome outcome = run_text("a.cpp", "#include <" + header + ">\nint main() {" + body + "}", {"-O0"});
+        const Outcome outcome =
+            run_text("a.cpp", fmt::format("#include <{}>\nint main() {{ {} }}", header, body), {"-O0"});
         EXPECT_EQ(outcome.status, SIGABRT) << body;
         EXPECT_THAT(outcome.err, HasSubstr(message));
     }
