@@ -12,7 +12,7 @@ enum class Engine : std::uint8_t { jit, interpreter };
 /// The host instructions that the JIT may use.
 enum class HostLevel : std::uint8_t { best, avx2, avx512 };
 
-/// How a machine runs. None of these changes a program's results.
+/// How a machine runs. None of these but `spes` changes a program's results.
 struct Options {
     Engine engine = Engine::jit;
     HostLevel host_level = HostLevel::best;
@@ -27,6 +27,9 @@ struct Options {
     std::uint64_t limit = UINT64_MAX;
     /// The most host threads that run cores; 0 means one for each host core that the process may use.
     unsigned threads = 0;
+
+    /// How many SPEs a Linux program finds.
+    unsigned spes = 8;
 
     bool cache = true;
     /// Empty means $XDG_CACHE_HOME/cellar, or ~/.cache/cellar.

@@ -29,6 +29,14 @@ struct Reservation {
     Line copy{};
 };
 
+/// A PPE thread's reservation. Nobody waits for its loss, so it is in no list: it lasts while the line's version does.
+struct WordReservation {
+    bool held = false;
+    u64 address = 0;
+    u64 version = 0;
+    std::array<u8, 8> copy{};
+};
+
 class Bus {
 public:
     MainMemory memory;

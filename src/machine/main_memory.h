@@ -11,6 +11,8 @@
 
 namespace cellar::machine {
 
+class Window;
+
 /// A range that is not plain memory. Both functions throw Error for an access that it does not support.
 class Device {
 public:
@@ -30,6 +32,9 @@ public:
         Device* device = nullptr;
         std::shared_ptr<engine::Pages> owned;
     };
+
+    /// Makes the addresses below ppu::device_base those of a PPE program. Call it before any core runs.
+    Window& open_window();
 
     void map(u64 address, Mapping mapping);
     std::span<u8> allocate(u64 address, u64 size);

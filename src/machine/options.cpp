@@ -13,6 +13,7 @@ namespace cellar {
 namespace {
 
 constexpr unsigned most_threads = 1024;
+constexpr unsigned most_spes = 64;
 
 std::optional<std::uint64_t> parse_number(std::string_view text, std::uint64_t largest) {
     const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
@@ -76,6 +77,9 @@ void declare_options(CLI::App& app, Options& options) {
     declare_number(
         app, "--threads", most_threads, [&](std::uint64_t count) { options.threads = static_cast<unsigned>(count); },
         "Run cores on at most N host threads; 0 means one for each host core");
+    declare_number(
+        app, "--spes", most_spes, [&](std::uint64_t count) { options.spes = static_cast<unsigned>(count); },
+        "The SPEs that a Linux program finds: 8 by default, 6 on a PS3, 16 on a blade");
     declare_choice(app, "--host-level", options.host_level,
                    {{"best", HostLevel::best}, {"avx2", HostLevel::avx2}, {"avx512", HostLevel::avx512}},
                    "The host instructions that the JIT may use");
