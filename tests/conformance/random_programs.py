@@ -50,7 +50,9 @@ def judge(build: Path, seed: int, level: str, folder: Path) -> Verdict:
     return verdict
 
 
-def until(count: int, first: int, jobs: int, run: Callable[[int], tuple[str, Verdict]]) -> Iterator[tuple[str, Verdict]]:
+def until(
+    count: int, first: int, jobs: int, run: Callable[[int], tuple[str, Verdict]]
+) -> Iterator[tuple[str, Verdict]]:
     """Runs seeds in order until `count` programs have been compared."""
     seeds = itertools.count(first)
     with ThreadPoolExecutor(jobs) as pool:

@@ -66,6 +66,12 @@ TEST_F(Placement, TooMuchCodeIsToldOfOverlays) {
     EXPECT_THAT(shell("spu-gcc *.o"), FieldsAre(1, "", ContainsRegex("code  part[123]\n.*overlays")));
 }
 
+TEST_F(Placement, TooMuchCodeInOneFileIsToldBeforeLinking) {
+    write("vast.c", R"(void vast(int n) { while (n--) __asm__ volatile(".rept 80000; lnop; .endr"); })");
+    EXPECT_THAT(shell("spu-gcc -c vast.c"),
+                FieldsAre(1, "", ContainsRegex("vast.c is 5[0-9]{4} bytes too.*code  vast")));
+}
+
 TEST_F(Placement, OverlaysFromAScript) {
     write_large_parts();
     write("overlays.ld", "SECTIONS { OVERLAY : { .one { part1.o(.text*) } .two { part2.o(.text*) }"

@@ -47,7 +47,8 @@ TEST_F(Diagnostics, NameBadInlineAssembly) {
     EXPECT_THAT(compile("a.c", R"(void f(void) { asm("" ::: "$128"); })"), fails_with("unknown register name '$128'"));
     EXPECT_THAT(compile("a.c", R"(void f(void) { asm("" :: "K"(512)); })"), fails_with("out of range"));
     EXPECT_THAT(compile("a.c", R"(void f(int x) { asm("" :: "i"(x)); })"), fails_with("a.c:1:"));
-    EXPECT_THAT(compile("a.c", R"(void f(void) { asm("mflr $3"); })"), fails_with("mflr"));
+    EXPECT_THAT(compile("a.c", R"(void f(void) { asm("mflr $3"); })"),
+                fails_with("a.c: in the assembly 'mflr $3': Error"));
 }
 
 TEST_F(Diagnostics, NameAnImmediateThatIsNotConstant) {

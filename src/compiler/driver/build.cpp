@@ -1,8 +1,8 @@
 #include "compiler/driver/build.h"
 
+#include "compiler/driver/assemble.h"
 #include "compiler/driver/clang_flags.h"
 #include "compiler/driver/cleanup.h"
-#include "compiler/driver/layout.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/tools.h"
 #include "compiler/front/translate.h"
@@ -14,6 +14,8 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/raw_ostream.h>
+
+#include <filesystem>
 
 namespace cellar::compiler {
 namespace {
@@ -39,7 +41,7 @@ public:
         if (request_.last == Stage::check && !is_assembly)
             return translate_to(Product::nothing, Doomed("/dev/null"));
         if (is_assembly && language_.preprocessed_suffix.empty())
-            return assemble(input_.word);
+            return object_from(input_.word);
 
         if (request_.save_temporaries && !is_assembly && !language_.preprocessed_suffix.empty() && input_.word != "-" &&
             !translate_to(Product::preprocessed, file_for(Stage::preprocess, language_.preprocessed_suffix)))
@@ -48,7 +50,7 @@ public:
             return translate_to(Product::ir, file_for(Stage::compile, ".ll"));
         std::optional<Doomed> text =
             translate_to(is_assembly ? Product::preprocessed : Product::assembly, file_for(Stage::compile, ".s"));
-        return !text || request_.last == Stage::compile ? std::move(text) : assemble(text->path());
+        return !text || request_.last == Stage::compile ? std::move(text) : object_from(text->path());
     }
 
 private:
@@ -61,7 +63,7 @@ private:
         if (stage == request_.last && !request_.output.empty())
             return Doomed(request_.output);
         if (stage != request_.last && !request_.save_temporaries)
-            return Doomed::temporary(suffix);
+            return Doomed::temporary(suffix, fs::path(input_.word).stem().string().substr(0, 64));
         check_not_an_input(request_, renamed(suffix));
         return Doomed(renamed(suffix));
     }
@@ -126,23 +128,9 @@ private:
             throw Error(fmt::format("cannot write {}: {}", path == "-" ? "to standard output" : path, error.message()));
     }
 
-    std::optional<Doomed> assemble(const std::string& source) const {
+    std::optional<Doomed> object_from(const std::string& text) const {
         Doomed object = file_for(Stage::assemble, ".o");
-        Words command{Layout(*request_.chip).tool("as"), "-o", object.path()};
-        if (language_.family == Language::assembly && !request_.debug_info.empty())
-            command.emplace_back("--gdwarf-4");
-        // `.include` and `.incbin` search the same folders as #include.
-        for (auto flag = request_.clang_flags.begin(); flag != request_.clang_flags.end(); ++flag) {
-            if (*flag == "-I")
-                command.push_back("-I" + flag[1]);
-            else if (*flag == "-w")
-                command.emplace_back("-W");
-        }
-        llvm::append_range(command, request_.assembler_flags);
-        command.push_back(source);
-        if (announce(request_, command) && !run_tool(command))
-            return std::nullopt;
-        return finished(std::move(object));
+        return assemble(request_, input_, text, object.path()) ? finished(std::move(object)) : std::nullopt;
     }
 
     const Request& request_;

@@ -109,10 +109,10 @@ Doomed::Doomed(std::string path) : path_(std::move(path)) {
     doomed_files.insert(path_);
 }
 
-Doomed Doomed::temporary(std::string_view suffix) {
+Doomed Doomed::temporary(std::string_view suffix, const std::string& stem) {
     const HoldSignals hold;
     llvm::SmallString<128> path;
-    if (const std::error_code error = llvm::sys::fs::createTemporaryFile("cellar", suffix.substr(1), path))
+    if (const std::error_code error = llvm::sys::fs::createTemporaryFile(stem, suffix.substr(1), path))
         throw Error(fmt::format("cannot make a temporary file: {}; check TMPDIR", error.message()));
     return Doomed(std::string(path));
 }

@@ -19,7 +19,7 @@ class Doomed {
 public:
     explicit Doomed(std::string path);
     /// Makes a new, empty file in the folder for temporary ones.
-    static Doomed temporary(std::string_view suffix);
+    static Doomed temporary(std::string_view suffix, const std::string& stem = "cellar");
     Doomed(Doomed&& other) noexcept;
     ~Doomed();
 

@@ -1,5 +1,7 @@
 #include "compiler/driver/footprint.h"
 
+#include <cellar/error.h>
+
 #include <fmt/core.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ELFObjectFile.h>
@@ -18,6 +20,12 @@ std::string Footprint::describe() const {
                                : "Try -Os, or -ffunction-sections with -Wl,--gc-sections, or overlays.");
 }
 
+void Footprint::require_room(const std::string& subject, const Chip::Facts& chip) const {
+    if (end > chip.memory_size)
+        throw Error(fmt::format("{} is {} bytes too large for the {} KiB of {}, before any stack\n{}", subject,
+                                end - chip.memory_size, chip.memory_size / 1024, chip.memory, describe()));
+}
+
 std::optional<Footprint> measure(const std::string& path, const std::string& stack_symbol) {
     if (!llvm::sys::fs::is_regular_file(path))
         return std::nullopt;
@@ -25,7 +33,7 @@ std::optional<Footprint> measure(const std::string& path, const std::string& sta
     if (!bytes)
         return std::nullopt;
     const auto object = llvm::expectedToOptional(ObjectFile::createELFObjectFile(**bytes));
-    if (!object || (*object)->isRelocatableObject())
+    if (!object)
         return std::nullopt;
     const auto& elf = llvm::cast<ELFObjectFileBase>(**object);
 
@@ -33,7 +41,7 @@ std::optional<Footprint> measure(const std::string& path, const std::string& sta
     std::optional<std::uint64_t> stack_top;
     for (const ELFSymbolRef symbol : elf.symbols()) {
         const llvm::StringRef name = llvm::expectedToOptional(symbol.getName()).value_or("");
-        if (name == stack_symbol)
+        if (name == stack_symbol && !elf.isRelocatableObject())
             stack_top = llvm::expectedToOptional(symbol.getValue());
         if (symbol.getSize() > 0)
             footprint.items.push_back({symbol.getSize(), name.str(), symbol.getELFType() == llvm::ELF::STT_FUNC});
@@ -44,7 +52,8 @@ std::optional<Footprint> measure(const std::string& path, const std::string& sta
     for (const ELFSectionRef section : elf.sections()) {
         if (!(section.getFlags() & llvm::ELF::SHF_ALLOC) || section.getSize() == 0)
             continue;
-        const std::uint64_t end = section.getAddress() + section.getSize();
+        const std::uint64_t end =
+            (elf.isRelocatableObject() ? footprint.end : section.getAddress()) + section.getSize();
         footprint.end = std::max(footprint.end, end);
         (section.isText() ? footprint.code : footprint.data) += section.getSize();
         if (stack_top && section.getAddress() < *stack_top)

@@ -9,7 +9,6 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace cellar::compiler {
@@ -55,11 +54,8 @@ void explain_if_too_large(const Request& request, const Words& words) {
     llvm::append_range(command, chip.unbounded_link);
     command.emplace_back("--noinhibit-exec");
     run_tool(command, "/dev/null", "/dev/null");
-    const std::optional<Footprint> footprint = measure(trial.path(), chip.stack_symbol);
-    if (footprint && footprint->end > chip.memory_size)
-        throw Error(fmt::format("the program is {} bytes too large for the {} KiB of {}, before any stack\n{}",
-                                footprint->end - chip.memory_size, chip.memory_size / 1024, chip.memory,
-                                footprint->describe()));
+    if (const std::optional<Footprint> footprint = measure(trial.path(), chip.stack_symbol))
+        footprint->require_room("the program", chip);
 }
 
 void check_stack(const Request& request, const std::string& program) {
@@ -82,15 +78,13 @@ bool link(const Request& request, const Words& words) {
     const Words command = command_for(request, words, output);
     if (!announce(request, command))
         return true;
-    const bool bounded = request.chip->facts().memory_size != 0;
     Doomed program(output);
     const Doomed messages = Doomed::temporary(".txt");
     const bool linked = run_tool(command, "", messages.path());
-    if (!linked && bounded)
+    if (!linked)
         explain_if_too_large(request, words);
-    if (const auto text = llvm::MemoryBuffer::getFile(messages.path()))
-        llvm::errs() << (*text)->getBuffer();
-    if (linked && bounded && request.start_files)
+    llvm::errs() << read_text(messages.path());
+    if (linked && request.start_files)
         check_stack(request, output);
     if (linked)
         program.keep();

@@ -5,6 +5,7 @@
 #include <cellar/error.h>
 
 #include <fmt/core.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -35,6 +36,11 @@ bool run_tool(const Words& command, const std::string& output, const std::string
     if (status < 0)
         throw Error(fmt::format("{} did not finish: {}", command[0], cause));
     return status == 0;
+}
+
+std::string read_text(const std::string& path) {
+    const auto file = llvm::MemoryBuffer::getFile(path);
+    return file ? (*file)->getBuffer().str() : "";
 }
 
 } // namespace cellar::compiler

@@ -30,9 +30,9 @@ public:
         std::string name;    ///< for --target, and of the sysroot and the tools: spu/include, spu-as
         std::string machine; ///< for -dumpmachine
         std::string triple;
-        std::string memory;            ///< what messages call the memory that a program must fit in
-        std::uint32_t memory_size = 0; ///< 0 if that is not worth checking
-        std::string stack_symbol;      ///< where the start-up code puts the top of the stack
+        std::string memory; ///< what messages call the memory that a program must fit in
+        std::uint32_t memory_size = 0;
+        std::string stack_symbol; ///< where the start-up code puts the top of the stack
         Words linker_flags;
         Words unbounded_link; ///< makes the linker accept a program of any size
         Words start_files, libraries, end_files;

@@ -127,6 +127,7 @@ void define_builtin_macros(clang::MacroBuilder& macros) {
                        "(*(__typeof__(__VA_ARGS__)*)__builtin_spu_next_argument(list, sizeof(__VA_ARGS__)))");
     // The back end hints every indirect branch that it can.
     macros.defineMacro("__builtin_branch_hint(...)", "((void)(__VA_ARGS__))");
+    macros.defineMacro("__builtin_finite", "__builtin_isfinite");
     for (const char* suffix : {"f", "l"})
         for (const auto& [gccs, clangs] : {std::pair("isinf", "isinf"), {"isnan", "isnan"}, {"finite", "isfinite"}})
             macros.defineMacro(fmt::format("__builtin_{}{}", gccs, suffix), fmt::format("__builtin_{}", clangs));
