@@ -71,7 +71,8 @@ def read(source: str, level: str) -> Directives:
             case ["dg-require-effective-target", str(feature), *_] if feature not in FEATURES:
                 found.obstacle = f"it requires {feature}"
             case ["dg-skip-if", reason, selector, *conditions] if selects(selector):
-                included, excluded = [*conditions, *("*", "")[len(conditions) :]]
+                included = conditions[0] if conditions else "*"
+                excluded = conditions[1:]
                 if has_any(found.flags, included) and not has_any(found.flags, excluded):
                     found.obstacle = f"it asks to be skipped: {reason}"
     return found

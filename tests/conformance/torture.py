@@ -40,7 +40,8 @@ def unpack() -> Path:
 
 def read_excuses() -> dict[str, str]:
     """From each test, alone or with a level, to its reason."""
-    excuses, reason = {}, ""
+    excuses: dict[str, str] = {}
+    reason = ""
     for line in Path(__file__).with_name("torture_excuses.txt").read_text().splitlines():
         if line.startswith(" "):
             excuses |= dict.fromkeys(line.split(), reason)

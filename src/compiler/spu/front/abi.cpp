@@ -29,6 +29,7 @@ struct Item {
     Align alignment;
 
     bool vanishes() const { return after && size == 0; }
+    bool is_bit_cast() const { return !in_memory && before->getPrimitiveSizeInBits() == 128; }
 };
 
 Item classify(Type* type, Type* pointee, MaybeAlign alignment, const DataLayout& layout) {
@@ -88,7 +89,7 @@ public:
 
     /// From the value, or the address if it is in memory.
     Value* pack(const Item& item, Value* source) {
-        if (!item.in_memory && item.size == quadword_size)
+        if (item.is_bit_cast())
             return CreateBitCast(source, item.after);
         Value* copy = slot(item);
         if (item.in_memory)
@@ -100,7 +101,7 @@ public:
 
     /// Gives the value, or the address of a copy if it belongs in memory.
     Value* unpack(const Item& item, Value* quadwords) {
-        if (!item.in_memory && item.size == quadword_size)
+        if (item.is_bit_cast())
             return CreateBitCast(quadwords, item.before);
         Value* copy = slot(item);
         if (quadwords)

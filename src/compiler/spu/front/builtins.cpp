@@ -48,8 +48,8 @@ public:
         add_instruction(Op::bisled, "d");
         add_instruction(Op::bisled, "e");
         add_instruction(Op::sync, "c");
-        add("spu_align_hint", "vvCD*ii");
-        add("spu_next_argument", "v*Az");
+        add("__align_hint", "vvCD*ii");
+        add("__next_argument", "v*Az");
         // GCC has these, and Clang only their plain names.
         for (const char* name : {"exit", "_exit", "_Exit"})
             add(name, "vi", "rnF");
@@ -124,7 +124,8 @@ llvm::ArrayRef<clang::Builtin::Info> builtins() {
 void define_builtin_macros(clang::MacroBuilder& macros) {
     // Clang's own va_arg would not tell the size of a struct.
     macros.defineMacro("__builtin_va_arg(list, ...)",
-                       "(*(__typeof__(__VA_ARGS__)*)__builtin_spu_next_argument(list, sizeof(__VA_ARGS__)))");
+                       "(*(__typeof__(__VA_ARGS__)*)__builtin___next_argument(list, sizeof(__VA_ARGS__)))");
+    macros.defineMacro("__builtin_spu_align_hint", "__builtin___align_hint");
     // The back end hints every indirect branch that it can.
     macros.defineMacro("__builtin_branch_hint(...)", "((void)(__VA_ARGS__))");
     macros.defineMacro("__builtin_finite", "__builtin_isfinite");
@@ -140,10 +141,10 @@ void define_builtin_macros(clang::MacroBuilder& macros) {
 }
 
 void lower_builtins(llvm::Module& module) {
-    replace_calls(module, "spu_next_argument", [](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+    replace_calls(module, "__next_argument", [](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
         return next_argument(builder, call.getArgOperand(0), call.getArgOperand(1));
     });
-    replace_calls(module, "spu_align_hint", [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+    replace_calls(module, "__align_hint", [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
         return builder.CreateAlignmentAssumption(module.getDataLayout(), call.getArgOperand(0), call.getArgOperand(1),
                                                  call.getArgOperand(2));
     });
