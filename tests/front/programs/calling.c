@@ -27,11 +27,13 @@ static void structs(void) {
     CHECK(SAME_BYTES(&seen[4], pair) && seen[5].words[0] == 7);
 }
 
+typedef int Three __attribute__((ext_vector_type(3)));
+
 static void other_vectors(void) {
     const int __attribute__((vector_size(8))) two = {1, 2};
-    const int __attribute__((ext_vector_type(3))) three = {3, 4, 5};
+    const Three three = {3, 4, 5};
     const int __attribute__((vector_size(32))) eight = {0, 0, 0, 0, 0, 0, 0, 6};
-    EXCHANGE(void, __typeof__(two), __typeof__(three), __typeof__(eight))(two, three, eight);
+    EXCHANGE(void, __typeof__(two), Three, __typeof__(eight))(two, three, eight);
     CHECK(SAME_BYTES(&seen[0], two) && seen[1].words[2] == 5 && SAME_BYTES(&seen[2], eight));
 }
 
