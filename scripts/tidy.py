@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cellar-build" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet"]
-SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs")]
+SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs")]
 
 
 @cache

@@ -5,6 +5,9 @@
 
 namespace cellar::compiler {
 
+/// The attribute, in IR, of a variable to which the source gives both a section and an alignment.
+inline constexpr const char* own_alignment = "own-alignment";
+
 struct CodeOptions {
     unsigned level = 0; ///< of optimisation, 0 to 3
     bool small = false; ///< -Os, with level 2

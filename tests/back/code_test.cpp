@@ -28,7 +28,7 @@ protected:
     }
 
     Timed run(std::string_view text, std::vector<std::string> flags) const {
-        flags.insert(flags.end(), {source(text), "-o", scratch_ / "a.elf"});
+        flags.insert(flags.end(), {source(text), "-lm", "-o", scratch_ / "a.elf"});
         compile(flags);
         return run_timed(scratch_ / "a.elf");
     }
@@ -106,6 +106,14 @@ TEST_F(Code, RoundsDownAVectorsAddressAtEveryLevel) {
         "int main() { vector int v[2] = {{1, 2, 3, 4}, {5, 6, 7, 8}}; return at((char*)v + 20)[0] - 5; }";
     for (const char* level : {"-O0", "-O2"})
         run(text, {level});
+}
+
+TEST_F(Code, PassesEachProgramAtEveryLevel) {
+    for (const auto& file : std::filesystem::directory_iterator(source_folder() / "tests/back/programs"))
+        for (const char* level : {"-O0", "-O1", "-O2", "-O3", "-Os"}) {
+            SCOPED_TRACE(file.path().string() + " " + level);
+            run(read_file(file.path()), {level});
+        }
 }
 
 // Division goes through a float estimate, which would err first at the edges of a quotient.

@@ -106,11 +106,11 @@ private:
                 return false;
             if (getLoadStorePointerOperand(earlier) == store.getPointerOperand() &&
                 getLoadStoreType(const_cast<Instruction*>(earlier)) == store.getValueOperand()->getType())
-                return !earlier->hasMetadata(speculated());
+                return !earlier->hasMetadata(speculated) &&
+                       getLoadStoreAlignment(const_cast<Instruction*>(earlier)) >= store.getAlign();
         }
         return false;
     }
-    static StringRef speculated() { return "cellar.speculated"; }
 
     void guard(StoreInst& store, BranchInst& head, bool when, bool in_use) {
         IRBuilder<> builder(&store);
@@ -121,7 +121,7 @@ private:
             LoadInst* old = builder.CreateAlignedLoad(store.getValueOperand()->getType(), store.getPointerOperand(),
                                                       store.getAlign());
             old->setAAMetadata(store.getAAMetadata());
-            old->setMetadata(speculated(), MDNode::get(old->getContext(), {}));
+            old->setMetadata(speculated, MDNode::get(old->getContext(), {}));
             store.setOperand(0, choose(store.getValueOperand(), old));
             return;
         }
@@ -146,8 +146,16 @@ private:
             instruction.moveBefore(&head);
             if (store)
                 guard(*store, head, side == 0, in_use);
-            if (instruction.mayReadOrWriteMemory() && !in_use)
-                instruction.setMetadata(speculated(), MDNode::get(head.getContext(), {}));
+            instruction.dropUBImplyingAttrsAndUnknownMetadata(
+                {LLVMContext::MD_tbaa, LLVMContext::MD_alias_scope, LLVMContext::MD_noalias});
+            if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+                const std::uint64_t size = load->getDataLayout().getTypeStoreSize(load->getType());
+                load->setAlignment(Align(isPowerOf2_64(size) && load->getAlign() >= size ? size : 1));
+            }
+            if (instruction.mayReadOrWriteMemory() && !in_use) {
+                instruction.setMetadata(speculated, MDNode::get(head.getContext(), {}));
+                function_.addFnAttr(Attribute::NullPointerIsValid);
+            }
         }
     }
 

@@ -57,6 +57,8 @@ private:
             for (MachineBasicBlock* successor : block->successors())
                 if (std::exchange(loop_.contains(successor) ? next : turn.exit, successor))
                     return false;
+            if (!next)
+                return false;
             if (turn.exit) {
                 turn.chance = block->getSuccProbability(find(block->successors(), turn.exit));
                 if (taken != turn.exit)

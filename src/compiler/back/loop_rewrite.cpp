@@ -104,6 +104,7 @@ private:
                 else
                     rename(operand, renamed);
             }
+            mark_from_any_round(work_.function, *instruction);
             if (pass >= 0)
                 instruction->setFlag(planned);
             block_->push_back(instruction);

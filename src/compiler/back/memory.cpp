@@ -45,6 +45,13 @@ bool declares_scopes(const MachineLoop& loop) {
 
 } // namespace
 
+void mark_from_any_round(MachineFunction& function, MachineInstr& access) {
+    const SmallVector<MachineMemOperand*> marked(map_range(access.memoperands(), [&](const MachineMemOperand* old) {
+        return function.getMachineMemOperand(old, old->getFlags() | from_any_round);
+    }));
+    access.setMemRefs(function, marked);
+}
+
 bool Memory::is_ordered(const MachineInstr& instruction) {
     return instruction.hasUnmodeledSideEffects() || instruction.isCall() || instruction.mayStore() ||
            (instruction.mayLoad() && !instruction.isDereferenceableInvariantLoad());
@@ -81,7 +88,11 @@ bool Memory::conflict(const MachineInstr& a, const MachineInstr& b) {
     const std::optional<Address> first = address_of(a), second = address_of(b);
     if (first && second && first->roots == second->roots && std::abs(first->offset - second->offset) >= Core::line_size)
         return false;
-    return may_share_line(a, b) || a.mayAlias(&work_.aliases, b, true);
+    const auto overlap_across_rounds = [&](const MachineMemOperand& x, const MachineMemOperand& y) {
+        return ((x.getFlags() | y.getFlags()) & from_any_round) && x.getValue() && y.getValue() &&
+               may_overlap_ever(x, y, false);
+    };
+    return may_share_line(a, b) || a.mayAlias(&work_.aliases, b, true) || any_pair(a, b, overlap_across_rounds);
 }
 
 bool Memory::may_overlap_ever(const MachineMemOperand& a, const MachineMemOperand& b, bool trust_scopes) const {

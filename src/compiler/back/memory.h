@@ -8,6 +8,10 @@ namespace cellar::compiler {
 /// Marks the load and the store that change part of a line of memory by rewriting all of it.
 inline constexpr MachineMemOperand::Flags rewrites_neighbours = MachineMemOperand::MOTargetFlag1;
 
+/// Marks an access that has been copied, and so may lie beside those of another round of its loop.
+inline constexpr MachineMemOperand::Flags from_any_round = MachineMemOperand::MOTargetFlag2;
+void mark_from_any_round(MachineFunction& function, MachineInstr& access);
+
 /// A sum of registers, symbols and stack slots, and a constant.
 struct Address {
     SmallVector<std::uintptr_t, 2> roots; ///< sorted; a register is its number

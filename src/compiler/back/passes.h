@@ -47,6 +47,10 @@ enum class Stores : std::uint8_t {
     divert,  ///< elsewhere too, to a spare address
 };
 
+/// The metadata on an access that may now run in vain. Its address may be null or misaligned, so it must not stand in
+/// for an access that promises less. Such a load is aligned to its size or not at all.
+inline constexpr StringRef speculated = "cellar.speculated";
+
 /// Replaces short branches by selects. `latency` gives nothing for an instruction that must not run in vain.
 bool flatten_branches(Function& function, function_ref<std::optional<int>(const Instruction&)> latency, Stores stores);
 

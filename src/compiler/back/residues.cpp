@@ -54,8 +54,9 @@ Residues::Residues(const Function& function) : layout_(function.getDataLayout())
 KnownBits Residues::of(const Value* value) const { return so_far(value).value_or(KnownBits(bits)); }
 
 KnownBits Residues::leaf(const Value* value) const {
-    if (const std::optional<KnownBits> given = promised(value))
-        return *given;
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): it takes the union in std::optional for a second object
+    if (std::optional<KnownBits> given = promised(value))
+        return *std::move(given);
     return is_tracked(*value) ? computeKnownBits(value, layout_, 3).anyextOrTrunc(bits) : KnownBits(bits);
 }
 

@@ -169,7 +169,8 @@ public:
             for (auto at = block->getFirstNonPHI();; ++at) {
                 const Stretch stretch = stretch_from(*block, at);
                 schedule(*block, stretch, clock);
-                if ((at = stretch.end) == block->end())
+                at = stretch.end;
+                if (at == block->end())
                     break;
                 clock.issue(*at);
             }

@@ -27,6 +27,7 @@ public:
             return;
         reserve_registers(context, *context.getTranslationUnitDecl());
         unmark_fixed_results(context);
+        mark_own_alignments();
         leave_arrays_uninitialised();
         if (context.getLangOpts().GNUInline)
             settle_inline_functions(*context.getTranslationUnitDecl());
@@ -78,6 +79,16 @@ private:
                 if (llvm::isa<llvm::MemSetInst>(instruction) &&
                     instruction.hasMetadata(llvm::LLVMContext::MD_annotation))
                     instruction.eraseFromParent();
+    }
+
+    /// A function's static variable cannot be looked up, and is taken to have one.
+    void mark_own_alignments() {
+        for (llvm::GlobalVariable& variable : generator_.GetModule()->globals()) {
+            const clang::Decl* declaration =
+                variable.hasSection() ? generator_.GetDeclForMangledName(variable.getName()) : nullptr;
+            if (variable.hasSection() && (!declaration || declaration->hasAttr<clang::AlignedAttr>()))
+                variable.addAttribute(own_alignment);
+        }
     }
 
     /// An object with a copy constructor or destructor of its own is returned through a plain pointer in every ABI.

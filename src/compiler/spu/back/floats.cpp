@@ -57,7 +57,8 @@ bool needs_lowering(const Instruction& instruction) {
                                  Instruction::FCmp, Instruction::FPExt, Instruction::FPTrunc, Instruction::SIToFP,
                                  Instruction::UIToFP, Instruction::FPToSI, Instruction::FPToUI},
                                 instruction.getOpcode()) &&
-        id != Intrinsic::fma && id != Intrinsic::fmuladd && library_name(instruction).empty())
+        id != Intrinsic::canonicalize && id != Intrinsic::fma && id != Intrinsic::fmuladd &&
+        library_name(instruction).empty())
         return false;
     return all_of(std::array<const Value*, 2>{&instruction, instruction.getOperand(0)}, [](const Value* value) {
         return is_single(value) || is_double(value) ||
@@ -151,7 +152,8 @@ private:
         case Instruction::FPToUI:
             return to_integer(result, in[0], it_.getOpcode() == Instruction::FPToSI);
         default:
-            return arithmetic(Op::fma, Op::dfma);
+            return in.size() == 1 ? run(single ? Op::fm : Op::dfm, in[0], like(in[0], 1))
+                                  : arithmetic(Op::fma, Op::dfma);
         }
     }
 

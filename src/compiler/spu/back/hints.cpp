@@ -204,14 +204,15 @@ private:
         MachineOperand target = *branch.target;
         if (target.isReg())
             target = MachineOperand::CreateReg(target.getReg(), false, false, false, false, true);
-        for (const auto [before, padding] : plan.hints) {
+        for (const auto& hint : plan.hints) {
+            MachineInstr* before = hint.first;
             if (!covered_.insert(before).second)
                 continue;
             const auto add = [&](unsigned opcode) {
                 return BuildMI(*before->getParent(), before, before->getDebugLoc(), instructions.get(opcode));
             };
             add(target.isReg() ? SPU::hbr : SPU::hbrr).addSym(label).add(target);
-            for (int n = 0; n < padding; ++n)
+            for (int n = 0; n < hint.second; ++n)
                 add(n % 2 ? SPU::lnop : SPU::nop);
         }
         covered_.insert(plan.covered.begin(), plan.covered.end());

@@ -43,11 +43,11 @@ private:
 
     Value* access(Op op) {
         const bool store = row(op).kind == Kind::store;
-        Value* address = nullptr;
+        Value* address = getInt32(0);
         for (unsigned n = store; n < operands_.size(); ++n) {
             Value* part = operands_[n]->getType()->isVectorTy() ? CreateExtractElement(in(n), u64{0})
                                                                 : CreateAnd(operands_[n], -16);
-            address = address ? CreateAdd(address, part) : part;
+            address = CreateAdd(address, part);
         }
         address = CreateIntToPtr(CreateAnd(address, -16), getPtrTy());
         if (store)
@@ -107,6 +107,14 @@ const char* text_of(StringRef mnemonic) {
         .Default(nullptr);
 }
 
+bool uses_float_status(const Instruction& instruction) {
+    static constexpr std::array library{"fesetround",    "fesetenv",     "feupdateenv", "feholdexcept",
+                                        "feclearexcept", "fetestexcept", "fegetenv",    "fegetexceptflag"};
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return call && (opaque_op(call) == Op::fscrrd || opaque_op(call) == Op::fscrwr ||
+                    is_contained(library, call->getCalledOperand()->getName()));
+}
+
 /// A program may have a function of its own with such a name.
 bool has_operands_of(Op op, const CallInst& call) {
     const std::string letters = operand_letters(op);
@@ -122,8 +130,7 @@ bool has_operands_of(Op op, const CallInst& call) {
 } // namespace
 
 bool respect_float_status(Function& function) {
-    if (none_of(instructions(function),
-                [](const Instruction& it) { return opaque_op(&it) == Op::fscrrd || opaque_op(&it) == Op::fscrwr; }))
+    if (none_of(instructions(function), uses_float_status))
         return false;
     for (Instruction& instruction : make_early_inc_range(instructions(function))) {
         const std::optional<Op> op = opaque_op(&instruction);

@@ -1,4 +1,5 @@
 // Alignment of variables and of vector accesses.
+#include "compiler/code_options.h"
 #include "compiler/spu/back/steps.h"
 
 namespace cellar::compiler::spu {
@@ -14,7 +15,9 @@ bool starts_quadword(const GlobalVariable& variable) {
         return variable.getValueType()->isSized() &&
                variable.getDataLayout().getTypeAllocSize(variable.getValueType()) > 1;
     // The linker may be gathering an array from the variables of a section.
-    return !variable.hasSection() || !variable.hasLocalLinkage();
+    const StringRef section = variable.getSection();
+    return !variable.hasAttribute(own_alignment) && !section.ends_with("_array") && section != ".ctors" &&
+           section != ".dtors";
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // Nearly everything is declared legal, and select.cpp expands it. So LLVM's combiner sees whole operations to the end.
 #include "compiler/spu/back/lowering.h"
 
+#include "compiler/back/passes.h"
 #include "compiler/spu/back/opaque.h"
 #include "compiler/spu/back/target.h"
 
@@ -127,6 +128,13 @@ bool Lowering::allowsMisalignedMemoryAccesses(EVT /*type*/, unsigned /*space*/, 
     if (fast)
         *fast = 1;
     return true;
+}
+
+// Loads with different flags are not merged.
+MachineMemOperand::Flags Lowering::getTargetMMOFlags(const Instruction& access) const {
+    const auto* load = dyn_cast<LoadInst>(&access);
+    return load && load->hasMetadata(speculated) && load->getAlign() > 1 ? MachineMemOperand::MOTargetFlag3
+                                                                         : MachineMemOperand::MONone;
 }
 
 EVT Lowering::getOptimalMemOpType(const MemOp& copy, const AttributeList& /*attributes*/) const {

@@ -46,6 +46,7 @@ public:
                                Instruction* access) const override;
     bool allowsMisalignedMemoryAccesses(EVT type, unsigned space, Align alignment, MachineMemOperand::Flags flags,
                                         unsigned* fast) const override;
+    MachineMemOperand::Flags getTargetMMOFlags(const Instruction& access) const override;
     EVT getOptimalMemOpType(const MemOp& copy, const AttributeList& attributes) const override;
 
     MVT getScalarShiftAmountTy(const DataLayout& /*layout*/, EVT /*type*/) const override { return MVT::i32; }

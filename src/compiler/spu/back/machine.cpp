@@ -112,6 +112,9 @@ std::unique_ptr<LLVMTargetMachine> make_machine(const CodeOptions& options) {
 
 void write_assembly(Module& module, const CodeOptions& options, raw_pwrite_stream& out) {
     align_variables(module);
+    for (Function& function : module)
+        if (!function.hasFnAttribute("warn-stack-size"))
+            function.addFnAttr("warn-stack-size", std::to_string(cellar::spu::store_size));
     // GNU as has no section for these.
     for (const char* name : {"llvm.linker.options", "llvm.dependent-libraries"})
         if (NamedMDNode* list = module.getNamedMetadata(name))

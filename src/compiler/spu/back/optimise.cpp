@@ -139,8 +139,7 @@ ModulePassManager make_pipeline(PassBuilder& builder, const CodeOptions& options
                      FunctionStep(fuse_floats), FunctionStep(align_large_slots),
                      FunctionStep([=](Function& function) { return prepare_divisions(function, inline_words); })));
     if (options.level > 0)
-        passes.addPass(
-            on_functions(flattening(latency_of, options.small ? Stores::keep : Stores::divert), EarlyCSEPass()));
+        passes.addPass(on_functions(flattening(latency_of, options.small ? Stores::keep : Stores::divert)));
     if (options.verify)
         passes.addPass(VerifierPass());
     return passes;

@@ -106,8 +106,12 @@ public:
 
     bool PrintAsmMemoryOperand(const MachineInstr* instruction, unsigned n, const char* modifier,
                                raw_ostream& out) override {
-        out << "0(" << SPUInstPrinter::getRegisterName(instruction->getOperand(n).getReg()) << ')';
-        return modifier && *modifier;
+        // GCC's %p asks for the last letter of the load or store that suits the operand.
+        if (StringRef(modifier) == "p")
+            out << 'd';
+        else
+            out << "0(" << SPUInstPrinter::getRegisterName(instruction->getOperand(n).getReg()) << ')';
+        return !is_contained({"", "p"}, StringRef(modifier));
     }
 
 private:

@@ -1,6 +1,7 @@
 // Registers, copies, spills and branches.
 #include "compiler/spu/back/target.h"
 
+#include "compiler/back/memory.h"
 #include "compiler/spu/back/back_end.h"
 
 #define GET_REGINFO_TARGET_DESC
@@ -90,6 +91,13 @@ Register Instructions::isLoadFromStackSlot(const MachineInstr& instruction, int&
 
 Register Instructions::isStoreToStackSlot(const MachineInstr& instruction, int& slot) const {
     return spilled_register(instruction, SPU::stqd, slot);
+}
+
+// The original may end up beside the same strangers as its copies.
+MachineInstr& Instructions::duplicate(MachineBasicBlock& block, MachineBasicBlock::iterator at,
+                                      const MachineInstr& original) const {
+    mark_from_any_round(*block.getParent(), const_cast<MachineInstr&>(original));
+    return TargetInstrInfo::duplicate(block, at, original);
 }
 
 bool Instructions::expandPostRAPseudo(MachineInstr& instruction) const {

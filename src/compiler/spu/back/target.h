@@ -77,6 +77,8 @@ public:
                               Register original) const override;
     Register isLoadFromStackSlot(const MachineInstr& instruction, int& slot) const override;
     Register isStoreToStackSlot(const MachineInstr& instruction, int& slot) const override;
+    MachineInstr& duplicate(MachineBasicBlock& block, MachineBasicBlock::iterator at,
+                            const MachineInstr& original) const override;
     bool expandPostRAPseudo(MachineInstr& instruction) const override;
 
     bool analyzeBranch(MachineBasicBlock& block, MachineBasicBlock*& taken, MachineBasicBlock*& otherwise,
