@@ -5,15 +5,19 @@ list(FILTER sources EXCLUDE REGEX routines.cpp)
 # The instructions' meanings as bitcode, for each host level that host_supports knows.
 set(avx2_flags -march=x86-64-v3)
 set(avx512_flags -march=x86-64-v4 -mavx512vbmi -mavx512vbmi2 -mgfni)
-foreach(level avx2 avx512)
-    add_custom_command(OUTPUT spu_${level}.bc spu_${level}.inc
-        COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -O2 ${${level}_flags} -DCELLAR_BITCODE -fPIC -fvisibility=hidden
+# The PPU's routines reach each register singly, so that the JIT can follow it.
+set(ppu_flags -fno-slp-vectorize -fno-math-errno)
+foreach(name spu_avx2 spu_avx512 ppu_avx2 ppu_avx512)
+    string(REGEX MATCH "(.+)_(.+)" name ${name})
+    add_custom_command(OUTPUT ${name}.bc ${name}.inc
+        COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} ${CMAKE_CXX_COMPILER} -std=c++20 -O2 ${${CMAKE_MATCH_1}_flags}
+            ${${CMAKE_MATCH_2}_flags} -DCELLAR_BITCODE -fPIC -fvisibility=hidden
             -fno-exceptions -fno-asynchronous-unwind-tables -fno-stack-protector -fno-strict-aliasing
-            -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -MD -MF spu_${level}.d -MT spu_${level}.bc
-            -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/spu/routines.cpp -o spu_${level}.bc
-        COMMAND ${CMAKE_COMMAND} -DFROM=spu_${level}.bc -DTO=spu_${level}.inc -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-        DEPFILE spu_${level}.d)
-    list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/spu_${level}.inc)
+            -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -MD -MF ${name}.d -MT ${name}.bc
+            -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${CMAKE_MATCH_1}/routines.cpp -o ${name}.bc
+        COMMAND ${CMAKE_COMMAND} -DFROM=${name}.bc -DTO=${name}.inc -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+        DEPFILE ${name}.d)
+    list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
 endforeach()
 
 # Cached code is good only for the engine that made it.

@@ -28,9 +28,10 @@ public:
 
     /// Runs up to `budget` instructions, at least one, and returns how many ran.
     static i64 run(Core& core, Observer& observer, i64 budget) {
-        const u32 pc = core.state.pc;
-        const u32 word = Step::fetch(core.memory, pc);
-        return budget - handlers[Step::slot(word)](core, observer, core.memory, pc, word, budget);
+        const u32 pc = Step::pc_of(core);
+        u8* memory = Step::memory_of(core);
+        const u32 word = Step::fetch(memory, pc);
+        return budget - handlers[Step::slot(word)](core, observer, memory, pc, word, budget);
     }
 
 private:
@@ -43,13 +44,13 @@ private:
             Step step(core, observer, memory, pc);
             outcome = step.template execute<op>(word);
             if (outcome == Outcome::not_run) [[unlikely]] {
-                core.state.pc = pc;
+                Step::pc_of(core) = pc;
                 return budget;
             }
             pc = step.next_pc;
         }
         if (--budget == 0 || outcome == Outcome::done) [[unlikely]] {
-            core.state.pc = pc;
+            Step::pc_of(core) = pc;
             return budget;
         }
         word = Step::fetch(memory, pc);

@@ -107,7 +107,7 @@ std::optional<Image> compile(Region& region, HostLevel level, bool verify) {
         function->addFnAttr(module->getFunction("frame_begin")->getFnAttribute(attribute));
     function->addFnAttr("tune-cpu", host_processor());
     function->addFnAttr("min-legal-vector-width", "512");
-    optimise(*function, *target);
+    optimise(*function, *target, region.guest->shares_memory);
     if (verify && llvm::verifyFunction(*function, &llvm::errs())) {
         function->print(llvm::errs());
         std::abort();

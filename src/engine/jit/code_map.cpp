@@ -29,7 +29,7 @@ void CodeMap::claim_entries(const Compiled& compiled) {
     }
 }
 
-bool CodeMap::install(const CompiledPointer& compiled, const u8* memory) {
+bool CodeMap::install(const CompiledPointer& compiled, Memory memory) {
     if (has(compiled)) {
         claim_entries(*compiled);
         return true;
@@ -76,8 +76,7 @@ void CodeMap::clear() {
         drop(installed_.size() - 1);
     lowest_ = UINT32_MAX;
     highest_ = 0;
-    for (std::atomic<u64>& word : lines_)
-        word = 0;
+    lines_.zero();
 }
 
 bool CodeMap::may_watch(std::span<const u32> addresses) const {
@@ -94,7 +93,7 @@ void CodeMap::overwritten(u32 address, u32 size) {
     });
 }
 
-void CodeMap::drop_changed(const u8* memory) {
+void CodeMap::drop_changed(Memory memory) {
     suspect_ = false;
     for (std::size_t n = installed_.size(); n-- > 0;) {
         if (!installed_[n]->region.matches(memory)) {

@@ -19,7 +19,7 @@ public:
     bool has(const CompiledPointer& compiled) const;
 
     /// Does nothing, and returns false, if the memory does not hold the region's code.
-    bool install(const CompiledPointer& compiled, const u8* memory);
+    bool install(const CompiledPointer& compiled, Memory memory);
     void clear();
 
     /// Whether an installed region holds the instruction at this address.
@@ -33,8 +33,9 @@ public:
     bool has_changed() const { return changed_; }
     /// Notes a write that may have changed code. Any thread may call this; others than the core's must fence first.
     void overwritten(u32 address, u32 size);
+    void suspect_everything() { suspect_ = true; }
     /// Drops the regions that such writes have changed.
-    void refresh(const u8* memory) {
+    void refresh(Memory memory) {
         if (suspect_.load(std::memory_order_acquire)) [[unlikely]]
             drop_changed(memory);
     }
@@ -42,7 +43,7 @@ public:
 private:
     static constexpr u32 line_size = 128;
 
-    void drop_changed(const u8* memory);
+    void drop_changed(Memory memory);
     void drop(std::size_t index);
     void claim_entries(const Compiled& compiled);
 
@@ -55,7 +56,7 @@ private:
     u32 highest_ = 0;
     bool changed_ = false;
     /// A bit for each line that has held compiled code, for other threads to test.
-    std::vector<std::atomic<u64>> lines_;
+    engine::SparseArray<std::atomic<u64>> lines_;
     std::atomic<bool> suspect_ = false;
 };
 

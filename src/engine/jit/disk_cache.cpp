@@ -106,10 +106,10 @@ std::optional<Artifact> parse(std::span<const u8> bytes, u64 key, const Guest& g
 
 /// Whether the two could run in the same memory at once, so that the newer makes the older redundant.
 bool agree(const Region& newer, const Region& older) {
-    std::vector<u8> memory(newer.guest->memory_size);
+    const engine::Pages memory(newer.guest->memory_size);
     for (const Region* region : {&older, &newer})
         for (const Block& block : region->blocks)
-            std::memcpy(&memory[block.pc], block.stored.data(), block.size());
+            std::memcpy(memory.data() + block.pc, block.stored.data(), block.size());
     return older.matches(memory.data());
 }
 
@@ -130,11 +130,11 @@ DiskCache::DiskCache(const Options& options, HostLevel level) {
         fmt::format("{} {} {} {}", sources, LLVM_VERSION_STRING, host_processor(), static_cast<int>(level)));
 }
 
-u64 DiskCache::key(const Guest& guest, u32 variant, u32 seed, const u8* memory) const {
+u64 DiskCache::key(const Guest& guest, u32 variant, u32 seed, Memory memory) const {
     std::array<u32, 16> words{
         static_cast<u32>(hash({reinterpret_cast<const u8*>(guest.name.data()), guest.name.size()})), variant, seed};
     for (std::size_t n = 3; n < words.size(); ++n, seed = guest.after(seed)) {
-        words[n] = load_as<u32>(memory + seed);
+        words[n] = memory.stored_at(seed);
         if (guest.instruction_at(memory, seed, variant).flow != Flow::next)
             break;
     }

@@ -16,7 +16,7 @@ public:
     DiskCache(const Options& options, HostLevel level);
 
     /// Names the regions that could have been grown from this place.
-    u64 key(const Guest& guest, u32 variant, u32 seed, const u8* memory) const;
+    u64 key(const Guest& guest, u32 variant, u32 seed, Memory memory) const;
     std::vector<Artifact> read(u64 key, const Guest& guest) const;
     void write(u64 key, const Artifact& artifact) const;
 

@@ -3,6 +3,7 @@
 // Compiled code runs as a transaction. It assumes that nothing unusual happens, notes any doubt without branching, and
 // logs what its stores overwrite. If it ends in doubt, the runner puts everything back and has the interpreter do that
 // stretch again. So extreme floats, halts and stores into code cost compiled code almost nothing, and need no signals.
+// A guest that shares its memory runs in the same frame, but never doubts and logs nothing.
 #pragma once
 
 #include "isa/host_float.h"
@@ -23,6 +24,8 @@ struct Transaction {
     u32 logged;
     bool doubt;
     host::FloatMode mode;
+    /// For the routines of a guest that shares its memory.
+    void* outside;
 
     alignas(64) u32 addresses[longest_transaction + longest_region];
     U8 overwritten[longest_transaction + longest_region];
@@ -36,6 +39,7 @@ struct Frame {
     void* state;
     u8* memory;
     Transaction* transaction;
+    void* outside;
     u64 logged;
     U32 doubt_bits;
     bool doubt;

@@ -11,6 +11,7 @@ u32 frame_begin(Frame& frame, void* state, u8* memory, Transaction& transaction)
     frame.state = state;
     frame.memory = memory;
     frame.transaction = &transaction;
+    frame.outside = transaction.outside;
     frame.logged = transaction.logged;
     frame.doubt_bits = U32{};
     frame.doubt = false;

@@ -6,6 +6,7 @@
 #include <cellar/options.h>
 
 #include <array>
+#include <atomic>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -49,18 +50,37 @@ struct Instruction {
     bool ignores_zero_sign = false;
 };
 
+/// A guest's memory, as a place to read code from.
+struct Memory {
+    static constexpr u32 page_size = 4096;
+
+    // NOLINTNEXTLINE(google-explicit-constructor)
+    Memory(const u8* bytes, const std::atomic<u8>* pages = nullptr) : bytes(bytes), pages(pages) {}
+
+    bool is_readable(u32 address) const { return !pages || (pages[address / page_size] & 1); }
+    /// Zero where nothing may be read.
+    u32 stored_at(u32 pc) const { return is_readable(pc) ? load_as<u32>(bytes + pc) : 0; }
+
+    const u8* bytes;
+    /// A byte for each page, whose lowest bit says that it may be read. Null if all may.
+    const std::atomic<u8>* pages;
+};
+
 struct Guest {
     std::string_view name;
     /// A power of two, at which addresses wrap.
-    u32 memory_size;
+    u64 memory_size;
     /// Instructions are stored in the guest's byte order.
     u32 (*word_of)(u32 stored);
     /// `variant` is the guest's own set of switches for code generation. `careful` rules out the quick version.
     Instruction (*describe)(u32 word, u32 pc, u32 variant, bool careful);
     std::span<const u8> (*bitcode)(HostLevel level);
+    /// Whether other cores see its stores at once. Its code then cannot be undone, and so must be exact, and its
+    /// routines reach its registers themselves.
+    bool shares_memory = false;
 
-    Instruction instruction_at(const u8* memory, u32 pc, u32 variant) const {
-        return describe(word_of(load_as<u32>(memory + pc)), pc, variant, false);
+    Instruction instruction_at(Memory memory, u32 pc, u32 variant) const {
+        return describe(word_of(memory.stored_at(pc)), pc, variant, false);
     }
     u32 after(u32 pc) const { return (pc + instruction_size) & (memory_size - 1); }
 };

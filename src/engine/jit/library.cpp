@@ -29,7 +29,7 @@ CompiledPointer Library::add(const Artifact& artifact) {
     return compiled;
 }
 
-CompiledPointer Library::find(const Guest& guest, u32 variant, u32 pc, const u8* memory) {
+CompiledPointer Library::find(const Guest& guest, u32 variant, u32 pc, Memory memory) {
     const std::lock_guard lock(mutex_);
     if (bytes_ > most_bytes || keys_read_.size() > most_keys) {
         by_entry_.clear();
@@ -53,7 +53,7 @@ CompiledPointer Library::find(const Guest& guest, u32 variant, u32 pc, const u8*
     return best;
 }
 
-bool Library::request(Region region, const u8* memory) {
+bool Library::request(Region region, Memory memory) {
     const std::lock_guard thread_lock(thread_mutex_);
     const std::lock_guard lock(mutex_);
     if (busy_ || !shapes_requested_.insert(region.shape()).second)

@@ -21,10 +21,10 @@ public:
     bool eager() const { return options_.eager_jit; }
 
     /// The newest region, in memory or on disk, that has this entry and matches the guest's memory.
-    CompiledPointer find(const Guest& guest, u32 variant, u32 pc, const u8* memory);
+    CompiledPointer find(const Guest& guest, u32 variant, u32 pc, Memory memory);
 
     /// Starts to compile a region, unless it has been compiled already or another is under way. Says whether it did.
-    bool request(Region region, const u8* memory);
+    bool request(Region region, Memory memory);
     bool busy() const { return busy_; }
     void wait();
 

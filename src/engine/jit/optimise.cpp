@@ -1,5 +1,6 @@
 #include "engine/jit/optimise.h"
 
+#include "engine/jit/homes.h"
 #include "engine/jit/scalars.h"
 #include "engine/jit/widen.h"
 
@@ -46,12 +47,46 @@ void inline_calls(llvm::Function& region, bool late) {
     }
 }
 
-struct TwinScalars : llvm::PassInfoMixin<TwinScalars> {
+template <void (*step)(llvm::Function&)>
+struct Step : llvm::PassInfoMixin<Step<step>> {
     static llvm::PreservedAnalyses run(llvm::Function& region, llvm::FunctionAnalysisManager& /*analyses*/) {
-        twin_scalars(region);
+        step(region);
         return llvm::PreservedAnalyses::none();
     }
 };
+
+llvm::FunctionPassManager passes_for_transactions() {
+    llvm::FunctionPassManager passes;
+    passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+    passes.addPass(llvm::EarlyCSEPass(true));
+    passes.addPass(llvm::SimplifyCFGPass());
+    passes.addPass(llvm::InstCombinePass());
+    passes.addPass(Step<twin_scalars>());
+    passes.addPass(llvm::EarlyCSEPass());
+    passes.addPass(llvm::InstCombinePass());
+    passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(llvm::LICMOptions()), true));
+    passes.addPass(llvm::EarlyCSEPass(true));
+    passes.addPass(llvm::ADCEPass());
+    passes.addPass(Step<widen_calls>());
+    return passes;
+}
+
+/// The registers start in memory, and LICM takes them out of it for each loop.
+llvm::FunctionPassManager passes_for_shared_memory(llvm::Function& region) {
+    constexpr unsigned largest_state = 4096, most_accesses = 2000;
+    region.addDereferenceableParamAttr(0, largest_state);
+    region.addParamAttr(0, llvm::Attribute::Writable);
+    region.addParamAttr(0, llvm::Attribute::getWithAlignment(region.getContext(), llvm::Align(16)));
+    llvm::FunctionPassManager passes;
+    passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+    passes.addPass(llvm::SimplifyCFGPass());
+    passes.addPass(Step<tidy_homes>());
+    passes.addPass(llvm::EarlyCSEPass());
+    passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(100, most_accesses, true), true));
+    passes.addPass(llvm::InstCombinePass());
+    passes.addPass(llvm::ADCEPass());
+    return passes;
+}
 
 /// Keeps the region, and the slow routines and tables that it refers to.
 void drop_unused(llvm::Function& region) {
@@ -82,7 +117,7 @@ void drop_unused(llvm::Function& region) {
 
 } // namespace
 
-void optimise(llvm::Function& region, llvm::TargetMachine& target) {
+void optimise(llvm::Function& region, llvm::TargetMachine& target, bool shares_memory) {
     inline_calls(region, false);
 
     llvm::LoopAnalysisManager loops;
@@ -100,20 +135,7 @@ void optimise(llvm::Function& region, llvm::TargetMachine& target) {
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, call_graphs, modules);
 
-    llvm::FunctionPassManager passes;
-    passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
-    passes.addPass(llvm::EarlyCSEPass(true));
-    passes.addPass(llvm::SimplifyCFGPass());
-    passes.addPass(llvm::InstCombinePass());
-    passes.addPass(TwinScalars());
-    passes.addPass(llvm::EarlyCSEPass());
-    passes.addPass(llvm::InstCombinePass());
-    passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(llvm::LICMOptions()), true));
-    passes.addPass(llvm::EarlyCSEPass(true));
-    passes.addPass(llvm::ADCEPass());
-    passes.run(region, functions);
-
-    widen_calls(region);
+    (shares_memory ? passes_for_shared_memory(region) : passes_for_transactions()).run(region, functions);
     inline_calls(region, true);
     drop_unused(region);
 }

@@ -153,7 +153,7 @@ private:
         if (scope.simple() && n == scope.joins.front())
             planned.invariant = ~scope.written;
         planned.continues = scope.simple() && n != scope.joins.front();
-        planned.replays = scope.simple() && worth_replaying(scope);
+        planned.replays = scope.simple() && !region_.guest->shares_memory && worth_replaying(scope);
         if (scope.lazy())
             planned.stale = planned.held & scope.written;
         if (scope.modes.size() == 1)

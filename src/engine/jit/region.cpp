@@ -20,8 +20,7 @@ constexpr u8 too_many_rewrites = 8;
 
 class Grower {
 public:
-    Grower(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
-           bool whole)
+    Grower(const Guest& guest, u32 variant, Memory memory, const Profile& profile, const Coverage& covered, bool whole)
         : guest_(guest), variant_(variant), memory_(memory), profile_(profile), covered_(covered), whole_(whole) {}
 
     /// Whether it left out something that it wanted.
@@ -104,7 +103,7 @@ private:
     /// Takes instructions up to the next branch.
     void take_run(u32 pc) {
         for (; !taken_.contains(pc) && taken_.size() < region_limit; pc = guest_.after(pc)) {
-            const u32 stored = load_as<u32>(memory_ + pc);
+            const u32 stored = memory_.stored_at(pc);
             const Instruction instruction = guest_.describe(guest_.word_of(stored), pc, variant_, false);
             if (profile_.at(pc).rewrites >= too_many_rewrites)
                 return;
@@ -164,7 +163,7 @@ private:
 
     const Guest& guest_;
     u32 variant_;
-    const u8* memory_;
+    Memory memory_;
     const Profile& profile_;
     const Coverage& covered_;
     bool whole_;
@@ -208,9 +207,13 @@ Instruction Region::instruction(const Block& block, std::size_t index) const {
     return guest->describe(guest->word_of(block.stored[index]), pc, variant, std::ranges::binary_search(careful, pc));
 }
 
-bool Region::matches(const u8* memory) const {
+bool Region::matches(Memory memory) const {
     return std::ranges::all_of(blocks, [memory](const Block& block) {
-        return std::memcmp(block.stored.data(), memory + block.pc, block.size()) == 0;
+        for (u32 page = block.pc / Memory::page_size; memory.pages && page <= block.last_pc() / Memory::page_size;
+             ++page)
+            if (!memory.is_readable(page * Memory::page_size))
+                return false;
+        return std::memcmp(block.stored.data(), memory.bytes + block.pc, block.size()) == 0;
     });
 }
 
@@ -230,7 +233,7 @@ u64 Region::shape() const {
     return llvm::xxh3_64bits({reinterpret_cast<const u8*>(words.data()), words.size() * sizeof(u32)});
 }
 
-Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
+Region grow_region(const Guest& guest, u32 variant, Memory memory, const Profile& profile, const Coverage& covered,
                    u32 seed) {
     // Where all that is connected fits, one region can replace the others.
     Grower whole(guest, variant, memory, profile, covered, true);

@@ -47,7 +47,7 @@ struct Region {
     std::size_t instruction_count() const;
     Instruction instruction(const Block& block, std::size_t index) const;
     /// Whether that memory holds the code that the region was made from.
-    bool matches(const u8* memory) const;
+    bool matches(Memory memory) const;
     /// A hash of all but the counts.
     u64 shape() const;
 };
@@ -60,7 +60,7 @@ enum class Covered : u8 { no, inside, entry };
 using Coverage = std::function<Covered(u32 pc)>;
 
 /// Grows a region from `seed` along the profile's edges. It is empty if `seed` cannot be compiled.
-Region grow_region(const Guest& guest, u32 variant, const u8* memory, const Profile& profile, const Coverage& covered,
+Region grow_region(const Guest& guest, u32 variant, Memory memory, const Profile& profile, const Coverage& covered,
                    u32 seed);
 
 /// Whether every path from this entry leaves the region in less time than it takes to start a transaction.

@@ -27,10 +27,15 @@ constexpr u32 quad_size = sizeof(U8);
 
 } // namespace
 
-Runner::Runner(const Guest& guest, Library& library, Client& client, std::span<u8> state, u8* memory)
-    : guest_(guest), library_(library), client_(client), state_(state), memory_(memory),
+Runner::Runner(const Guest& guest, Library& library, Client& client, std::span<u8> state, u8* memory,
+               const std::atomic<u8>* pages, void* outside)
+    : guest_(guest), library_(library), client_(client), state_(state), bytes_(memory), memory_(memory, pages),
       lookup_mask_((library.eager() ? eager_lookup_interval : lookup_interval) - 1), profile_(guest), code_(guest),
-      checkpoint_(state.size()) {}
+      checkpoint_(state.size()) {
+    transaction_[0].outside = outside;
+    debt_ = first_debt;
+    allowance_ = full_allowance;
+}
 
 void Runner::reset() {
     code_.clear();
@@ -52,7 +57,7 @@ void Runner::interpreted(i64 instructions) {
 void Runner::note_rewrite(u32 address) {
     for (const CompiledPointer& compiled : code_.installed()) {
         for (u32 pc = address; pc < address + quad_size; pc += instruction_size) {
-            if (const u32* stored = compiled->region.stored_at(pc); stored && *stored != load_as<u32>(memory_ + pc)) {
+            if (const u32* stored = compiled->region.stored_at(pc); stored && *stored != load_as<u32>(bytes_ + pc)) {
                 u8& rewrites = profile_.at(pc).rewrites;
                 rewrites += rewrites < UINT8_MAX;
                 rewritten_ = true;
@@ -177,14 +182,15 @@ Runner::Result Runner::run(i64 budget, host::FloatMode& mode) {
     // Another thread may have brought new code, and news of it, since `prepare`.
     code_.refresh(memory_);
     budget = std::min(budget, longest_transaction);
-    std::memcpy(checkpoint_.data(), state_.data(), state_.size());
+    if (!guest_.shares_memory)
+        std::memcpy(checkpoint_.data(), state_.data(), state_.size());
     Transaction& transaction = transaction_[0];
     transaction.budget = budget;
     transaction.pc = client_.pc();
     transaction.logged = 0;
     transaction.mode = mode;
     for (const Compiled* compiled = code_.at(transaction.pc); compiled;) {
-        compiled->function(state_.data(), memory_, &transaction);
+        compiled->function(state_.data(), bytes_, &transaction);
         if (transaction.doubt || transaction.from == no_branch)
             break;
         profile_.count_at_least(transaction.from, transaction.pc, 1);
@@ -198,7 +204,7 @@ Runner::Result Runner::run(i64 budget, host::FloatMode& mode) {
     const i64 ran = budget - transaction.budget;
     if (ran == 0)
         return {0, transaction.pc};
-    if (host::take_trouble() || transaction.doubt || code_changed()) [[unlikely]] {
+    if (!guest_.shares_memory && (host::take_trouble() || transaction.doubt || code_changed())) [[unlikely]] {
         roll_back();
         redoing_ = ran;
         failed_ = true;
@@ -218,7 +224,7 @@ bool Runner::code_changed() const {
         const u32 address = transaction.addresses[n];
         if (!code_.may_hold(address))
             continue;
-        const U32 before = transaction.overwritten[n], now = load_as<U32>(memory_ + address);
+        const U32 before = transaction.overwritten[n], now = load_as<U32>(bytes_ + address);
         for (u32 lane = 0; lane < 4; ++lane)
             if (before[lane] != now[lane] && code_.watches(address + lane * instruction_size))
                 return true;
@@ -229,7 +235,7 @@ bool Runner::code_changed() const {
 void Runner::roll_back() {
     const Transaction& transaction = transaction_[0];
     for (u32 n = transaction.logged; n-- > 0;)
-        store_as(memory_ + transaction.addresses[n], transaction.overwritten[n]);
+        store_as(bytes_ + transaction.addresses[n], transaction.overwritten[n]);
     std::memcpy(state_.data(), checkpoint_.data(), state_.size());
 }
 

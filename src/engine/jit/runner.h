@@ -19,8 +19,10 @@ protected:
 
 class Runner {
 public:
-    /// `state` is the guest's registers, and whatever else compiled code may change.
-    Runner(const Guest& guest, Library& library, Client& client, std::span<u8> state, u8* memory);
+    /// `state` is the guest's registers, and whatever else compiled code may change. For the last two, see Memory and
+    /// Transaction.
+    Runner(const Guest& guest, Library& library, Client& client, std::span<u8> state, u8* memory,
+           const std::atomic<u8>* pages = nullptr, void* outside = nullptr);
 
     /// For the interpreter: control has gone from a branch to another instruction. Returns true if it should now let
     /// the runner look.
@@ -39,6 +41,7 @@ public:
     void interpreted(i64 instructions);
 
     void overwritten(u32 address, u32 size) { code_.overwritten(address, size); }
+    void suspect_everything() { code_.suspect_everything(); }
     void reset();
 
     /// Does the housekeeping, and says whether there is compiled code to run from the client's address.
@@ -76,7 +79,8 @@ private:
     Library& library_;
     Client& client_;
     std::span<u8> state_;
-    u8* memory_;
+    u8* bytes_;
+    const Memory memory_;
     const u32 lookup_mask_;
 
     Profile profile_;

@@ -30,6 +30,8 @@ public:
     using Op = spu::Op;
     static constexpr unsigned op_count = spu::op_count + 1;
     static constexpr const auto& ops_by_slot = decode_table;
+    static u32& pc_of(Core& core) { return core.state.pc; }
+    static u8* memory_of(Core& core) { return core.memory; }
     static u32 fetch(const u8* memory, u32 pc) { return load_big32(memory + pc); }
     static u32 slot(u32 word) { return word >> opcode_shift; }
 

@@ -30,8 +30,6 @@ struct State {
     /// The XER's count for string instructions.
     u8 byte_count;
     bool non_java;
-    /// Which unit the host's float mode is set for; see float_unit.h.
-    u8 float_unit;
     u32 vrsave;
     u32 partial_fpscr;
     LatestFloat latest;

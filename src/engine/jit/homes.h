@@ -1,0 +1,13 @@
+#pragma once
+
+namespace llvm {
+class Function;
+}
+
+namespace cellar::jit {
+
+/// For a guest whose routines keep its registers in memory, at the region's first argument: reuses what was just loaded
+/// or stored there, and drops stores that are overwritten unread.
+void tidy_homes(llvm::Function& region);
+
+} // namespace cellar::jit
