@@ -36,13 +36,17 @@ CELLAR_OPAQUE double calculate(FloatUnit& unit, double a, double b, double c) {
                     : op == FloatOp::from_long
                         ? static_cast<double>(static_cast<i64>(bits_of(a)))
                         : __builtin_elementwise_fma(a, b, op == FloatOp::msub || op == FloatOp::nmsub ? -c : c);
-    // Rounding a fused result twice goes wrong only where the first lands halfway between two singles.
+    // Rounding a fused result twice goes wrong only where the first lands halfway between two singles, which for a
+    // denormal may be at any bit.
     constexpr bool fused = op >= FloatOp::madd && op <= FloatOp::nmsub;
-    if (__builtin_isunordered(result, result) ||
-        (single && fused && static_cast<u32>(bits_of(result)) << 3 == 1U << 31)) [[unlikely]]
+    constexpr u64 least_single = u64{897} << 53;
+    if (single && fused && (static_cast<u32>(bits_of(result)) << 3 == 1U << 31 || (bits_of(result) << 1) - 1 < least_single)) [[unlikely]]
         return exactly();
     if (single)
         result = static_cast<float>(result);
+    // The host sees no underflow in a result that rounds up to the least normal number. One test finds that and a NaN.
+    if (!__builtin_islessgreater(__builtin_fabs(result), single ? 0x1p-126 : 0x1p-1022)) [[unlikely]]
+        return exactly();
     return op == FloatOp::nmadd || op == FloatOp::nmsub ? -result : result;
 }
 
