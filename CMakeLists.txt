@@ -16,6 +16,7 @@ foreach(folder isa engine machine system compiler api cli)
 endforeach()
 
 add_subdirectory(sdk)
+add_subdirectory(sdk/ppu/libspe2)
 
 spu_program(examples/mandelbrot/mandelbrot.c)
 spu_program(benchmarks/trivial.c)
