@@ -16,7 +16,7 @@ foreach(folder isa engine machine system compiler api cli)
 endforeach()
 
 add_subdirectory(sdk)
-add_subdirectory(sdk/ppu/libspe2)
+add_subdirectory(sdk/ppu)
 
 spu_program(examples/mandelbrot/mandelbrot.c)
 spu_program(benchmarks/trivial.c)

@@ -21,9 +21,9 @@ namespace fs = std::filesystem;
 
 fs::path tools_folder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
 
-/// Puts the compiler's path before `arguments`, and points to them all.
-std::vector<char*> compiler_command(std::vector<std::string>& arguments) {
-    arguments.insert(arguments.begin(), tools_folder() / "cellar-cc");
+/// Puts the tool's path before `arguments`, and points to them all.
+std::vector<char*> command_for(const fs::path& tool, std::vector<std::string>& arguments) {
+    arguments.insert(arguments.begin(), tools_folder() / tool);
     std::vector<char*> words(arguments.size() + 1);
     std::ranges::transform(arguments, words.begin(), [](std::string& argument) { return argument.data(); });
     return words;
@@ -50,13 +50,34 @@ bool starts_itself(const fs::path& source) {
     return defines("_start") || !defines("main");
 }
 
-} // namespace
-
-void become_compiler(std::vector<std::string> arguments) {
-    const std::vector<char*> words = compiler_command(arguments);
+[[noreturn]] void become(const fs::path& tool, std::vector<std::string> arguments) {
+    const std::vector<char*> words = command_for(tool, arguments);
     execv(words[0], words.data());
     throw cannot_run(words[0], errno);
 }
+
+std::string for_shell(const fs::path& path) {
+    std::string text;
+    for (const char c : path.string())
+        text += c == '\'' ? "'\\''" : std::string(1, c);
+    return "'" + text + "'";
+}
+
+} // namespace
+
+void become_compiler(std::vector<std::string> arguments) {
+    for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+        const bool separate = *word == "--target" && word + 1 != arguments.end();
+        const std::string flag = separate ? "--target=" + word[1] : *word;
+        if (flag == "--target=ppu32" || flag == "--target=ppu64") {
+            arguments.erase(word, word + 1 + separate);
+            become(flag.ends_with("32") ? "ppu32-gcc" : "ppu-gcc", arguments);
+        }
+    }
+    become("cellar-cc", arguments);
+}
+
+void become_setup(std::vector<std::string> arguments) { become("../lib/cellar/cellar-setup", std::move(arguments)); }
 
 bool is_source(const fs::path& path) {
     return std::set<fs::path>{".c", ".cc", ".cpp", ".cxx", ".C", ".s", ".S"}.contains(path.extension());
@@ -75,7 +96,7 @@ Program compile(const fs::path& source) {
     if (starts_itself(source))
         arguments.emplace_back("-nostartfiles");
 
-    const std::vector<char*> words = compiler_command(arguments);
+    const std::vector<char*> words = command_for("cellar-cc", arguments);
     pid_t child = 0;
     if (const int cause = posix_spawn(&child, words[0], nullptr, nullptr, words.data(), environ))
         throw cannot_run(words[0], cause);
@@ -89,12 +110,12 @@ Program compile(const fs::path& source) {
 }
 
 std::string shell_exports() {
-    std::string quoted;
-    for (const char c : tools_folder().string())
-        quoted += c == '\'' ? "'\\''" : std::string(1, c);
-    if (quoted.find(':') != std::string::npos)
-        throw Error(fmt::format("PATH cannot hold '{}', which has a colon in it; move Cellar elsewhere", quoted));
-    return fmt::format("export PATH='{}'\"${{PATH:+:$PATH}}\"\n", quoted);
+    const fs::path tools = tools_folder();
+    if (tools.string().find(':') != std::string::npos)
+        throw Error(
+            fmt::format("PATH cannot hold {}, which has a colon in it; move Cellar elsewhere", for_shell(tools)));
+    return fmt::format("export PATH={}\"${{PATH:+:$PATH}}\"\nexport CELL_TOP={}\n", for_shell(tools),
+                       for_shell(tools.parent_path() / "cell-sdk"));
 }
 
 } // namespace cellar

@@ -7,6 +7,8 @@ namespace cellar {
 
 /// Replaces this process.
 [[noreturn]] void become_compiler(std::vector<std::string> arguments);
+/// The same for `cellar setup`.
+[[noreturn]] void become_setup(std::vector<std::string> arguments);
 
 /// Whether the name is that of a C, C++ or assembly file.
 bool is_source(const std::filesystem::path& path);

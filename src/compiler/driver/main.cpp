@@ -19,8 +19,8 @@ std::unique_ptr<Chip> chip_named(llvm::StringRef name) {
     if (name.split('-').first == "spu")
         return spu::make_chip();
     if (name == "cellar")
-        throw Error("no target given; add --target spu");
-    throw Error(fmt::format("there is no target '{}'; use --target spu", name.str()));
+        throw Error("no target given; add --target spu, ppu32 or ppu64");
+    throw Error(fmt::format("there is no target '{}'; use --target spu, ppu32 or ppu64", name.str()));
 }
 
 Words expand_response_files(int argc, char** argv) {
