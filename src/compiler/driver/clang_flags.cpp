@@ -119,7 +119,7 @@ private:
              {"implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-function-pointer-types",
               "return-mismatch", "c++11-narrowing", "enum-constexpr-conversion", "static-float-init", "increment-bool",
               "address-of-temporary", "missing-template-arg-list-after-template-kw"})
-            add("-Wno-" + name + " -W" + name);
+            llvm::append_range(words, Words{"-Wno-" + name, "-W" + name});
         choose("-fdiagnostics-color", llvm::sys::Process::StandardErrHasColors(), "-fcolor-diagnostics");
         add(request_.verbose ? "-v" : "");
     }

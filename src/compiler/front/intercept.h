@@ -5,13 +5,13 @@
 /// reaches. The original is `real_name`. A member function takes its object first. The build finds each use and passes
 /// the symbol to the linker's --wrap.
 #define INTERCEPT(symbol, Result, name, ...)                                                                           \
-    Result real_##name(__VA_ARGS__) asm("__real_" symbol);                                                             \
-    [[gnu::used, gnu::retain]] Result name(__VA_ARGS__) asm("__wrap_" symbol);                                         \
+    extern Result real_##name(__VA_ARGS__) asm("__real_" symbol);                                                      \
+    [[gnu::used, gnu::retain]] extern Result name(__VA_ARGS__) asm("__wrap_" symbol);                                  \
     Result name(__VA_ARGS__)
 
 /// Defines `name(object)`, a reference to a private member. An explicit instantiation may name one.
 #define EXPOSE(Class, member, Type, name)                                                                              \
-    Type& name(Class&);                                                                                                \
+    extern Type& name(Class&);                                                                                         \
     template <Type Class::* pointer>                                                                                   \
     struct Exposes_##name {                                                                                            \
         friend Type& name(Class& object) { return object.*pointer; }                                                   \

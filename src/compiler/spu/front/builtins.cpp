@@ -67,7 +67,7 @@ private:
 
     void add(const std::string& name, const std::string& type, const char* attributes = "nF") {
         entries.push_back(
-            {"", strings_.save(type).data(), attributes, nullptr, clang::HeaderDesc::NO_HEADER, clang::ALL_LANGUAGES});
+            {"", strings_.save(type).begin(), attributes, nullptr, clang::HeaderDesc::NO_HEADER, clang::ALL_LANGUAGES});
         // The field's type asks for a literal only to be sure that the text lasts.
         static_cast<llvm::StringRef&>(entries.back().Name) = strings_.save("__builtin_" + name);
     }
