@@ -9,9 +9,9 @@ namespace {
 TEST(Options, AppliesEachOption) {
     Options options;
     options.apply("--engine interp --host-level=avx2 --cycles --no-fetch-costs --no-dma-costs --limit 0x10K "
-                  "--threads 3 --no-cache --cache-folder '/a b' --eager-jit");
-    EXPECT_THAT(options, testing::FieldsAre(Engine::interpreter, HostLevel::avx2, true, false, false, 0x4000, 3, false,
-                                            "/a b", true));
+                  "--threads 3 --spes 6 --no-cache --cache-folder '/a b' --eager-jit");
+    EXPECT_THAT(options, testing::FieldsAre(Engine::interpreter, HostLevel::avx2, true, false, false, 0x4000, 3, 6,
+                                            false, "/a b", true));
 }
 
 TEST(Options, KeepsWhatIsNotMentionedAndTakesTheLastValue) {
