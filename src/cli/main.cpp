@@ -1,12 +1,15 @@
 // The `cellar` command.
 #include "cli/toolchain.h"
 #include "machine/options.h"
+#include "machine/ppu/executable.h"
+#include "system/linux/process.h"
 #include "system/lone_program.h"
 
 #include <cellar/error.h>
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdio>
 
@@ -16,6 +19,8 @@ namespace {
 using system::LoneProgram;
 
 constexpr const char* examples = R"text(Examples:
+  cellar run ./prog input.txt                     a Cell Linux program, with arguments
+  cellar run --spes 6 ./prog                      as on a PS3
   cellar run hello.c                              compile and run
   cellar cc --target spu -O2 -o hello.elf hello.c
   cellar run hello.elf
@@ -28,8 +33,10 @@ constexpr const char* examples = R"text(Examples:
 The exit status is the program's own, or 128 plus a signal number if it faults,
 or 125 if Cellar refuses the input or stops the run.)text";
 
+constexpr const char* lone_group = "Options for a lone SPU program";
+
 void declare_run_options(CLI::App& run, LoneProgram& lone) {
-    run.option_defaults()->group("Options for a lone SPU program");
+    run.option_defaults()->group(lone_group);
     declare_number(
         run, "--argp", UINT64_MAX, [&](std::uint64_t value) { lone.argp = value; },
         "main's second argument; by default the address of --memory, or 0");
@@ -47,6 +54,21 @@ void declare_run_options(CLI::App& run, LoneProgram& lone) {
     declare_options(run, lone.options);
 }
 
+int run_linux(const CLI::App& run, const Options& options, const std::string& path,
+              std::vector<std::string> arguments) {
+    for (const CLI::Option* option : run.get_options())
+        if (option->get_group() == lone_group && *option)
+            throw Error(
+                fmt::format("{} is for a lone SPU program, and {} is for the PPE; give its arguments after its name",
+                            option->get_name(), path));
+    arguments.insert(arguments.begin(), path);
+    os::Launch launch{.options = options, .program = path, .arguments = std::move(arguments)};
+    for (char** variable = environ; *variable; ++variable)
+        launch.environment.emplace_back(*variable);
+    launch.sdk = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "ppu";
+    return os::run(std::move(launch));
+}
+
 int run_command(int argc, char** argv) {
     // The compiler reads its own flags, which follow other rules.
     if (argc > 1 && argv[1] == std::string_view("cc"))
@@ -56,7 +78,7 @@ int run_command(int argc, char** argv) {
     std::string path;
     std::vector<std::string> arguments;
 
-    CLI::App app("Cellar builds and runs Cell/B.E. SPU programs.", "cellar");
+    CLI::App app("Cellar builds and runs Cell/B.E. programs.", "cellar");
     app.set_version_flag("--version", "cellar " CELLAR_VERSION);
     app.footer(examples);
     app.require_subcommand(0, 1);
@@ -65,7 +87,7 @@ int run_command(int argc, char** argv) {
     app.add_subcommand("cc", "Compile and link, with GCC's options and --target spu");
     const CLI::App& env = *app.add_subcommand("env", "Print shell commands that put spu-gcc and its kin on PATH");
     for (CLI::App* command : {&run, &disasm})
-        command->add_option("PROGRAM", path, "An SPU executable, or a C, C++ or assembly file")
+        command->add_option("PROGRAM", path, "A PowerPC Linux or SPU executable, or an SPU source file")
             ->required()
             ->type_name("");
     run.add_option("ARG", arguments, "The program's arguments; a lone SPU program takes none")->type_name("");
@@ -86,6 +108,12 @@ int run_command(int argc, char** argv) {
     if (!run && !disasm)
         throw Error("no command given; try `cellar run PROGRAM` or `cellar --help`");
 
+    if (ppu::Executable::recognises(path)) {
+        if (run)
+            return run_linux(run, lone.options, path, arguments);
+        std::fputs(ppu::Executable(path).disassemble().c_str(), stdout);
+        return 0;
+    }
     const Program program = is_source(path) ? compile(path) : Program::read(path);
     if (disasm) {
         std::fputs(program.disassemble().c_str(), stdout);

@@ -23,6 +23,7 @@ void Bus::leave(Stripe& stripe, Reservation& reservation) {
 }
 
 void Bus::break_line(Stripe& stripe, u64 line, const Reservation* writer) {
+    stripe.version.store(stripe.version.load(std::memory_order_relaxed) + 1, std::memory_order_release);
     for (std::size_t n = stripe.holders.size(); n-- > 0;) {
         Reservation& holder = *stripe.holders[n];
         if (holder.address != line)
@@ -106,8 +107,8 @@ void Bus::verify(Reservation& reservation) {
 /// update of the host's is lost. If one has been touched, those before it are put back.
 bool Bus::exchange_changes(u64 address, const Line& from, const Line& to) const {
     const auto exchange = [&](u32 at, const Line& before, const Line& after) {
-        const auto expected = load_as<u64>(&before[at]), desired = load_as<u64>(&after[at]);
-        return expected == desired || memory.exchange(address + at, expected, desired);
+        return load_as<u64>(&before[at]) == load_as<u64>(&after[at]) ||
+               memory.exchange(address + at, {&before[at], sizeof(u64)}, {&after[at], sizeof(u64)});
     };
     for (u32 at = 0; at < line_size; at += sizeof(u64)) {
         if (exchange(at, from, to))
@@ -133,6 +134,27 @@ bool Bus::write_if_reserved(Reservation& reservation, u64 address, const Line& l
         return false;
     }
     break_line(stripe(address), address, &reservation);
+    return true;
+}
+
+void Bus::reserve(WordReservation& reservation, u64 address, std::span<u8> into) {
+    reservation.held = false;
+    reservation.version = stripe(address).version.load(std::memory_order_acquire);
+    memory.read(address, into);
+    std::ranges::copy(into, reservation.copy.begin());
+    reservation.address = address;
+    reservation.held = true;
+}
+
+bool Bus::write_if_reserved(WordReservation& reservation, u64 address, std::span<const u8> from) {
+    if (!std::exchange(reservation.held, false) || reservation.address != address)
+        return false;
+    Stripe& own = stripe(address);
+    const std::lock_guard lock(own.mutex);
+    if (own.version != reservation.version ||
+        !memory.exchange(address, std::span(reservation.copy).first(from.size()), from))
+        return false;
+    break_line(own, line_of(address), nullptr);
     return true;
 }
 

@@ -55,6 +55,10 @@ public:
     /// Writes the line if it is still reserved. The reservation ends either way.
     bool write_if_reserved(Reservation& reservation, u64 address, const Line& line);
 
+    /// The same for the PPE's 4 or 8 aligned bytes. A plain store to the rest of the line goes unnoticed.
+    void reserve(WordReservation& reservation, u64 address, std::span<u8> into);
+    bool write_if_reserved(WordReservation& reservation, u64 address, std::span<const u8> from);
+
     /// For the cycle model: when the memory controller is next free.
     i64 memory_free_at = 0;
 
@@ -63,6 +67,8 @@ private:
         std::mutex mutex;
         std::vector<Reservation*> holders;
         std::atomic<bool> occupied = false;
+        /// Counts the writes made under the mutex. Lines share it, and the PPE allows a store to fail for no reason.
+        std::atomic<u64> version = 0;
     };
     Stripe& stripe(u64 address) { return stripes_[address / line_size % stripes_.size()]; }
     void enter(Stripe& stripe, Reservation& reservation);
@@ -71,7 +77,7 @@ private:
     bool unchanged(const Reservation& reservation) const;
     bool exchange_changes(u64 address, const Line& from, const Line& to) const;
 
-    std::array<Stripe, 256> stripes_;
+    std::array<Stripe, 1024> stripes_;
     std::atomic<unsigned> held_ = 0;
 };
 

@@ -3,11 +3,27 @@
 #include "cellar/program.h"
 #include "machine/symbols.h"
 
+#include <functional>
 #include <string>
 
 namespace cellar {
 
-/// A program's code, laid out as by `objdump -dz`. Without sections, its executable segments are listed.
+struct Code {
+    std::string name;
+    /// Absent for a segment.
+    std::optional<unsigned> section;
+    std::uint32_t address;
+    std::span<const std::uint8_t> bytes;
+};
+
+/// The executable sections that lie wholly below `end`.
+std::vector<Code> code_sections(std::span<const std::uint8_t> image, std::uint64_t end);
+
+using Disassembler = std::function<std::string(const Code& code, std::uint32_t word, std::uint32_t pc)>;
+/// Code laid out as by `objdump -dz`.
+std::string listing(const std::vector<Code>& pieces, const Symbols& symbols, const Disassembler& disassemble);
+
+/// The same for an SPU program. Without sections, its executable segments are listed.
 std::string listing(const Program& program, const Symbols& symbols);
 
 } // namespace cellar

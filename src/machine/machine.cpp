@@ -1,6 +1,6 @@
 #include <cellar/machine.h>
 
-#include "engine/jit/library.h"
+#include "machine/chip.h"
 #include "machine/fault.h"
 #include "machine/spu/element.h"
 
@@ -9,10 +9,8 @@
 
 namespace cellar {
 
-struct Machine::Parts {
-    explicit Parts(const Options& given)
-        : options(given), library(options),
-          scheduler(std::make_shared<machine::Scheduler>(given.threads, given.cycles)) {}
+struct Machine::Parts : machine::Chip {
+    using Chip::Chip;
 
     spu::Element& own(const Spe& spe) {
         const std::lock_guard lock(mutex);
@@ -22,20 +20,11 @@ struct Machine::Parts {
         return *found;
     }
 
-    const Options options;
-    machine::Bus bus;
-    jit::Library library;
-    /// Shared with the results of expect_outside_caller, which may outlive the machine.
-    std::shared_ptr<machine::Scheduler> scheduler;
     std::mutex mutex;
     std::deque<spu::Element> spes;
 };
 
-Machine::Machine(const Options& options) {
-    if (!host_supports(options.host_level))
-        machine::refuse("this computer cannot run code of that host level: choose a lower one, or leave it unset");
-    parts_ = std::make_unique<Parts>(options);
-}
+Machine::Machine(const Options& options) : parts_(std::make_unique<Parts>(options)) {}
 
 Machine::~Machine() { parts_->scheduler->shut_down(); }
 
@@ -67,9 +56,6 @@ void Machine::start(Spe& spe) { parts_->scheduler->start(parts_->own(spe)); }
 
 void Machine::wait() { parts_->scheduler->wait(); }
 
-std::shared_ptr<void> Machine::expect_outside_caller() {
-    parts_->scheduler->count_outside_callers(1);
-    return {parts_->scheduler.get(), [scheduler = parts_->scheduler](void*) { scheduler->count_outside_callers(-1); }};
-}
+std::shared_ptr<void> Machine::expect_outside_caller() { return parts_->expect_outside_caller(); }
 
 } // namespace cellar

@@ -7,6 +7,12 @@
 
 namespace cellar::machine {
 
+Window& MainMemory::open_window() {
+    if (!window_)
+        window_ = std::make_unique<Window>();
+    return *window_;
+}
+
 void MainMemory::map(u64 address, Mapping mapping) {
     if (mapping.size == 0 || address + mapping.size < address)
         refuse("cannot map {} bytes at {:#x}: give a range that is not empty and ends below 2^64", mapping.size,
@@ -47,7 +53,13 @@ MainMemory::Mappings::const_iterator MainMemory::find(u64 address) const {
     return address - mapping->first < mapping->second.size ? mapping : mappings_.end();
 }
 
+void MainMemory::throw_failure(u64 address, u64 size, bool writing) const {
+    fault(SIGSEGV, "{}", window_->explain_failure(address, size, writing));
+}
+
 void MainMemory::throw_unmapped(u64 address) const {
+    if (window_)
+        throw_failure(address, 1, false);
     if (mappings_.empty())
         fault(SIGSEGV,
               "address {:#x} is not mapped, for there is no main memory. Give the program some, as with --memory",
@@ -85,6 +97,8 @@ void MainMemory::for_each_piece(u64 address, u64 size, bool writing, Move move) 
 }
 
 void MainMemory::read(u64 address, std::span<u8> into) const {
+    if (in_window(address))
+        return window_->read(address, into) ? void() : throw_failure(address, into.size(), false);
     for_each_piece(address, into.size(), false, [into](const Mapping& mapping, u64 offset, u64 done, u64 size) {
         if (mapping.device)
             mapping.device->read(offset, into.subspan(done, size));
@@ -94,6 +108,8 @@ void MainMemory::read(u64 address, std::span<u8> into) const {
 }
 
 void MainMemory::write(u64 address, std::span<const u8> from) const {
+    if (in_window(address))
+        return window_->write(address, from) ? void() : throw_failure(address, from.size(), true);
     for_each_piece(address, from.size(), true, [from](const Mapping& mapping, u64 offset, u64 done, u64 size) {
         if (mapping.device)
             mapping.device->write(offset, from.subspan(done, size));
@@ -102,17 +118,26 @@ void MainMemory::write(u64 address, std::span<const u8> from) const {
     });
 }
 
-bool MainMemory::exchange(u64 address, u64 expected, u64 desired) const {
+bool MainMemory::exchange(u64 address, std::span<const u8> expected, std::span<const u8> desired) const {
+    if (in_window(address)) {
+        const std::optional<bool> exchanged = window_->exchange(address, expected, desired);
+        if (!exchanged)
+            throw_failure(address, desired.size(), true);
+        return *exchanged;
+    }
     bool exchanged = true;
-    for_each_piece(address, sizeof desired, true, [&](const Mapping& mapping, u64 offset, u64 done, u64 size) {
-        const std::span bytes(reinterpret_cast<const u8*>(&desired) + done, size);
-        if (mapping.device)
+    for_each_piece(address, desired.size(), true, [&](const Mapping& mapping, u64 offset, u64 done, u64 size) {
+        const std::span bytes = desired.subspan(done, size);
+        if (mapping.device) {
             mapping.device->write(offset, bytes);
-        else if (u8* host = mapping.writable + offset;
-                 size < sizeof desired || reinterpret_cast<uintptr_t>(host) % size)
+        } else if (u8* host = mapping.writable + offset;
+                   size < sizeof(u64) || reinterpret_cast<uintptr_t>(host) % size) {
             std::memcpy(host, bytes.data(), size);
-        else
-            exchanged = std::atomic_ref(*reinterpret_cast<u64*>(host)).compare_exchange_strong(expected, desired);
+        } else {
+            auto before = load_as<u64>(expected.data());
+            exchanged = std::atomic_ref(*reinterpret_cast<u64*>(host))
+                            .compare_exchange_strong(before, load_as<u64>(bytes.data()));
+        }
     });
     return exchanged;
 }

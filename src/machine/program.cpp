@@ -20,23 +20,14 @@ namespace cellar {
 namespace {
 
 using namespace llvm::ELF;
+using elf::refuse;
+using elf::require_bytes;
 using Bytes = std::span<const std::uint8_t>;
 
 /// Far more than overlays and debug information need; it keeps a stream without end from filling memory.
 constexpr std::size_t largest_file = std::size_t{256} << 20;
 /// GNU ld's flag for a segment that the overlay manager loads.
 constexpr std::uint32_t overlay_flag = 1U << 27;
-
-template <class... Values>
-[[noreturn]] void refuse(std::string_view name, fmt::format_string<Values...> reason, Values&&... values) {
-    throw Error(fmt::format("{}: {}", elf::printable(name), fmt::format(reason, std::forward<Values>(values)...)));
-}
-
-void require_bytes(std::string_view name, Bytes image, std::string_view part, std::uint64_t end) {
-    if (end > image.size())
-        refuse(name, "the file is truncated: it has {} bytes, but {} ends at byte {}. Copy or link it again.",
-               image.size(), part, end);
-}
 
 void limit_size(std::string_view name, std::uint64_t size) {
     if (size > largest_file)
@@ -76,7 +67,7 @@ void check_header(std::string_view name, Bytes image) {
         refuse(name, "this is a signed PS3 file, not an ELF file. Give the ELF file that it was made from.");
     if (!llvm::StringRef(ElfMagic).starts_with(start))
         refuse(name, "this is not an ELF file. Give an SPU executable, such as spu-ld makes.");
-    require_bytes(name, image, "the ELF header", sizeof(Elf32_Ehdr));
+    require_bytes(name, image, "the ELF header", 0, sizeof(Elf32_Ehdr));
 
     const elf::File file = elf::open(image);
     const auto& header = file.getHeader();
@@ -98,7 +89,7 @@ void check_header(std::string_view name, Bytes image) {
 std::vector<Program::Segment> read_segments(std::string_view name, Bytes image) {
     const elf::File file = elf::open(image);
     const auto& header = file.getHeader();
-    require_bytes(name, image, "the segment table", header.e_phoff + header.e_phnum * sizeof(Elf32_Phdr));
+    require_bytes(name, image, "the segment table", header.e_phoff, header.e_phnum * sizeof(Elf32_Phdr));
 
     std::vector<Program::Segment> segments;
     for (const auto& entry : elf::or_empty(file.program_headers())) {
@@ -115,14 +106,14 @@ std::vector<Program::Segment> read_segments(std::string_view name, Bytes image) 
                    address, stored, size);
         // A segment of zeroes may have any offset.
         const std::uint64_t offset = stored ? +entry.p_offset : 0;
-        require_bytes(name, image, fmt::format("the segment at {:#x}", address), offset + stored);
+        require_bytes(name, image, fmt::format("the segment at {:#x}", address), offset, stored);
         segments.push_back({address, size, image.subspan(offset, stored), (entry.p_flags & PF_X) != 0,
                             (entry.p_flags & overlay_flag) != 0});
     }
     if (segments.empty())
         refuse(name, "the file has no segment to load. Link it again, with some code.");
     if (header.e_shnum != 0)
-        require_bytes(name, image, "the section table", header.e_shoff + header.e_shnum * sizeof(Elf32_Shdr));
+        require_bytes(name, image, "the section table", header.e_shoff, header.e_shnum * sizeof(Elf32_Shdr));
     return segments;
 }
 

@@ -16,6 +16,8 @@ constexpr i64 longest_recheck = Cycles(1ms).count();
 constexpr i64 virtual_recheck = 400;
 /// Waking a sleeping thread takes longer than most answers from another core do.
 constexpr i64 spin_before_sleep = Cycles(20us).count();
+/// The scheduler must hear from a thread now and then, to end a run or count its progress.
+constexpr i64 longest_stay = Cycles(500us).count();
 
 unsigned usable_cores() {
     cpu_set_t cores;
@@ -48,7 +50,12 @@ void Scheduler::start(Task& task) {
     tasks_.push_back(&task);
     task.recheck_interval_ = 0;
     make_ready(task);
-    if (!virtual_clock_ && !shutting_down_ && threads_.size() < std::min<std::size_t>(tasks_.size(), max_threads_))
+    add_threads();
+}
+
+void Scheduler::add_threads() {
+    while (!virtual_clock_ && !shutting_down_ && !acting_ &&
+           threads_.size() < std::min<std::size_t>(tasks_.size(), max_threads_))
         threads_.emplace_back([this] {
             Lock own(mutex_);
             work(own);
@@ -66,7 +73,8 @@ void Scheduler::make_ready(Task& task) {
 }
 
 void Scheduler::wake(Task& task) {
-    if (task.woken_.exchange(true))
+    // A task is marked as parked before its flag is last looked at.
+    if (task.woken_.exchange(true) || task.place_ != Task::Place::parked)
         return;
     const Lock lock(mutex_);
     if (task.place_ == Task::Place::parked)
@@ -86,12 +94,79 @@ void Scheduler::wait() {
     // The caller may have written to main memory.
     ++progress_;
     work_changed_.notify_all();
-    if (virtual_clock_ && waiters_ == 1)
-        run_virtually(lock);
-    finished_.wait(lock, [this] { return tasks_.empty(); });
+    do {
+        run_actions(lock);
+        if (virtual_clock_ && waiters_ == 1)
+            run_virtually(lock);
+        finished_.wait(lock, [this] { return tasks_.empty() || !actions_.empty(); });
+    } while (!tasks_.empty());
     --waiters_;
     if (failure_)
         std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void Scheduler::call_alone(std::function<void()> action) {
+    const Lock lock(mutex_);
+    actions_.push_back(std::move(action));
+    finished_.notify_all();
+}
+
+void Scheduler::run_actions(Lock& lock) {
+    if (actions_.empty())
+        return;
+    acting_ = true;
+    std::vector<std::thread> threads = std::exchange(threads_, {});
+    lock.unlock();
+    work_changed_.notify_all();
+    for (std::thread& thread : threads)
+        thread.join();
+    lock.lock();
+    while (!actions_.empty()) {
+        const std::function<void()> action = std::move(actions_.back());
+        actions_.pop_back();
+        if (failure_)
+            continue;
+        lock.unlock();
+        action();
+        lock.lock();
+    }
+    acting_ = false;
+    add_threads();
+}
+
+void Scheduler::drop_all() {
+    const Lock lock(mutex_);
+    actions_.clear();
+    drop_tasks();
+}
+
+void Scheduler::drop_tasks() {
+    for (Task* task : std::exchange(tasks_, {}))
+        task->place_ = Task::Place::outside;
+    ready_.clear();
+    has_ready_ = false;
+}
+
+/// A thread with nothing else to do stays with a task that starts to wait, and watches its flag. An answer from another
+/// running core then costs neither side the mutex.
+Turn Scheduler::take_turns(Task& task, bool shared) {
+    Turn turn = task.take_turn(shared);
+    if (virtual_clock_ || turn.end != Turn::End::waiting || has_ready_)
+        return turn;
+    for (const i64 start = host_time(); turn.end == Turn::End::waiting;) {
+        const i64 end = std::min({host_time() + spin_before_sleep, start + longest_stay, turn.deadline});
+        do {
+            if (has_ready_ || host_time() >= std::min(end, next_due_.load(std::memory_order_relaxed)))
+                return turn;
+            for (int n = 0; n < 8 && !task.woken_; ++n)
+                _mm_pause();
+        } while (!task.woken_);
+        task.woken_ = false;
+        const bool progressed = turn.progressed;
+        turn = task.take_turn(false);
+        turn.progressed |= progressed;
+    }
+    return turn;
 }
 
 void Scheduler::give_turn(Lock& lock, Task& task) {
@@ -106,7 +181,7 @@ void Scheduler::give_turn(Lock& lock, Task& task) {
     Turn turn{Turn::End::finished};
     std::exception_ptr thrown;
     try {
-        turn = task.take_turn(shared);
+        turn = take_turns(task, shared);
     } catch (...) {
         thrown = std::current_exception();
     }
@@ -120,14 +195,16 @@ void Scheduler::give_turn(Lock& lock, Task& task) {
         task.recheck_interval_ = 0;
     }
     if (turn.end == Turn::End::finished) {
-        task.place_ = Task::Place::outside;
         std::erase(tasks_, &task);
-    } else if (turn.end == Turn::End::ready || task.woken_) {
+        task.place_ = Task::Place::outside;
+        return;
+    }
+    if (turn.end == Turn::End::waiting)
+        park(task, turn);
+    if (turn.end == Turn::End::ready || task.woken_) {
         task.place_ = Task::Place::ready;
         ready_.push_back(&task);
         has_ready_ = true;
-    } else {
-        park(task, turn);
     }
 }
 
@@ -153,6 +230,8 @@ i64 Scheduler::release_due(i64 now) {
         else
             next = std::min(next, due);
     }
+    if (next_due_ != next)
+        next_due_ = next;
     return next;
 }
 
@@ -163,25 +242,23 @@ void Scheduler::settle() {
         return task->place_ == Task::Place::parked && !task->woken_ && task->wait_.deadline == never &&
                (!task->wait_.recheck || task->progress_seen_ == progress_);
     };
-    if (!failure_ && waiters_ && !outside_callers_ && !tasks_.empty() && std::ranges::all_of(tasks_, stuck)) {
+    if (!failure_ && waiters_ && !outside_callers_ && actions_.empty() && !tasks_.empty() &&
+        std::ranges::all_of(tasks_, stuck)) {
         std::string message = "deadlock: nothing can ever end this wait";
         for (const Task* task : tasks_)
-            message += "\n" + task->describe_wait();
+            if (const std::string wait = task->describe_wait(); !wait.empty())
+                message += "\n" + wait;
         failure_ = std::make_exception_ptr(Error(message));
     }
-    if (failure_) {
-        for (Task* task : std::exchange(tasks_, {}))
-            task->place_ = Task::Place::outside;
-        ready_.clear();
-        has_ready_ = false;
-    }
+    if (failure_)
+        drop_tasks();
     if (tasks_.empty())
         finished_.notify_all();
 }
 
 void Scheduler::work(Lock& lock) {
     bool spun = false;
-    while (!shutting_down_) {
+    while (!shutting_down_ && !acting_) {
         if (!running_)
             settle();
         const i64 now = host_time();
@@ -208,7 +285,7 @@ void Scheduler::work(Lock& lock) {
 /// Always runs the task that is furthest behind.
 void Scheduler::run_virtually(Lock& lock) {
     current_thread_ = std::this_thread::get_id();
-    for (settle(); !tasks_.empty(); settle()) {
+    for (settle(); !tasks_.empty() && actions_.empty(); settle()) {
         const auto earliest = std::ranges::min_element(ready_, {}, &Task::clock);
         const i64 due = release_due(-1);
         if (due < (earliest == ready_.end() ? never : (*earliest)->clock())) {

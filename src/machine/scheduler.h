@@ -10,6 +10,7 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -38,7 +39,7 @@ class Task {
 public:
     /// Runs for a while, and never blocks. What it throws ends the whole run.
     virtual Turn take_turn(bool others_ready) = 0;
-    /// What a waiting core waits for.
+    /// What a waiting core waits for, or nothing to be left out of a deadlock's report.
     virtual std::string describe_wait() const = 0;
     /// For the virtual clock.
     virtual i64 clock() const = 0;
@@ -73,7 +74,13 @@ public:
     void wake(Task& task);
     /// Returns when no task is left. If one has thrown, or all wait for ever, drops them all and throws.
     void wait();
+    /// Whether a task is waiting for a thread to run it.
+    bool others_ready() const { return has_ready_.load(std::memory_order_relaxed); }
     void count_outside_callers(int change);
+    /// From a turn: asks `wait` to call `action` while no turn is under way and the scheduler has no threads, as fork
+    /// needs. The action may call `drop_all`, `start` and `wake`.
+    void call_alone(std::function<void()> action);
+    void drop_all();
     /// Ends the threads, once the turns under way are over.
     void shut_down();
 
@@ -82,6 +89,10 @@ private:
     void work(Lock& lock);
     void run_virtually(Lock& lock);
     void give_turn(Lock& lock, Task& task);
+    Turn take_turns(Task& task, bool shared);
+    void add_threads();
+    void run_actions(Lock& lock);
+    void drop_tasks();
     void park(Task& task, const Turn& turn);
     void make_ready(Task& task);
     i64 release_due(i64 now);
@@ -97,12 +108,16 @@ private:
     std::vector<Task*> tasks_;
     std::deque<Task*> ready_;
     /// Lets an idle thread watch for work without the mutex.
-    std::atomic<bool> has_ready_ = false;
-    unsigned running_ = 0;
+    alignas(64) std::atomic<bool> has_ready_ = false;
+    /// No parked task is due before this.
+    std::atomic<i64> next_due_ = never;
+    alignas(64) unsigned running_ = 0;
     unsigned waiters_ = 0;
     int outside_callers_ = 0;
     u64 progress_ = 0;
     bool shutting_down_ = false;
+    std::vector<std::function<void()>> actions_;
+    bool acting_ = false;
     std::exception_ptr failure_;
     /// On the virtual clock: the task whose turn it is, and the time at which the last one left off.
     Task* current_ = nullptr;

@@ -20,15 +20,12 @@ namespace {
 using namespace llvm::dwarf;
 using Sections = llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>>;
 
-constexpr std::uint8_t address_size = 4;
-
 void ignore(llvm::Error error) { llvm::consumeError(std::move(error)); }
 
-Sections line_sections(const elf::File& file) {
+Sections line_sections(const auto& file) {
     Sections found;
-    for (const elf::Section& section : elf::or_empty(file.sections())) {
-        const llvm::StringRef name =
-            elf::or_empty(file.getSectionName(section, [](const llvm::Twine&) { return llvm::Error::success(); }));
+    for (const auto& section : elf::or_empty(file.sections())) {
+        const llvm::StringRef name = elf::name_of(file, section);
         if (name != ".debug_line" && name != ".debug_line_str" && name != ".debug_str")
             continue;
         const llvm::StringRef bytes = llvm::toStringRef(elf::or_empty(file.getSectionContents(section)));
@@ -53,7 +50,7 @@ bool skip_list(const llvm::DataExtractor& table, std::uint64_t& offset) {
         return false;
     for (std::uint64_t n = 0; n < entries; ++n)
         for (const Form form : forms)
-            llvm::DWARFFormValue::skipValue(form, table, &offset, {5, address_size, DWARF32});
+            llvm::DWARFFormValue::skipValue(form, table, &offset, {5, table.getAddressSize(), DWARF32});
     return table.isValidOffset(offset);
 }
 
@@ -64,7 +61,7 @@ bool safe_to_parse(const llvm::DataExtractor& table) {
     std::uint64_t offset = version_offset;
     if (table.getU16(&offset) < 5)
         return true;
-    if (table.getU8(&offset) != address_size)
+    if (table.getU8(&offset) != table.getAddressSize())
         return false;
     offset = opcode_base_offset;
     const unsigned opcode_base = table.getU8(&offset);
@@ -82,7 +79,8 @@ std::string file_name(const llvm::DWARFDebugLine::LineTable& table, unsigned ind
 } // namespace
 
 SourceLines::SourceLines(std::span<const std::uint8_t> image) {
-    const Sections sections = line_sections(elf::open(image));
+    const Sections sections = elf::visit(image, [](const auto& file) { return line_sections(file); });
+    const std::uint8_t address_size = elf::is_wide(image) ? 8 : 4;
     const auto context = llvm::DWARFContext::create(sections, address_size, /*isLittleEndian=*/false, ignore, ignore);
     llvm::StringRef rest = context->getDWARFObj().getLineSection().Data;
     while (rest.size() >= 4) {

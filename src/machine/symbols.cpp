@@ -3,6 +3,7 @@
 #include "machine/elf.h"
 
 #include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
 #include <tuple>
@@ -11,28 +12,51 @@ namespace cellar {
 
 using namespace llvm::ELF;
 
-std::string Symbols::Symbol::describe(std::uint32_t at) const {
-    return elf::printable(name) + (at == address ? "" : fmt::format("+{:#x}", at - address));
+std::string Symbols::Symbol::describe(std::uint32_t at, Names names) const {
+    return elf::printable(names == Names::demangled ? llvm::demangle(name) : name) +
+           (at == address ? "" : fmt::format("+{:#x}", at - address));
 }
 
-Symbols::Symbols(std::span<const std::uint8_t> image) {
-    const elf::File file = elf::open(image);
+void Symbols::read(const auto& file) {
     const auto sections = elf::or_empty(file.sections());
     for (unsigned n = 0; n < sections.size(); ++n)
-        if (sections[n].sh_flags & SHF_ALLOC)
-            sections_.push_back({n, sections[n].sh_addr, sections[n].sh_size});
+        if ((sections[n].sh_flags & SHF_ALLOC) && !(sections[n].sh_flags & SHF_TLS))
+            sections_.push_back(
+                {n, static_cast<std::uint32_t>(sections[n].sh_addr), static_cast<std::uint32_t>(sections[n].sh_size)});
 
-    const auto* table = llvm::find_if(sections, [](const elf::Section& s) { return s.sh_type == SHT_SYMTAB; });
+    const auto of_type = [&](unsigned type) {
+        return llvm::find_if(sections, [type](const auto& section) { return section.sh_type == type; });
+    };
+    // A stripped library still names what it exports.
+    const auto* table = of_type(of_type(SHT_SYMTAB) == sections.end() ? SHT_DYNSYM : SHT_SYMTAB);
     if (table == sections.end())
         return;
     const llvm::StringRef names = elf::or_empty(file.getStringTableForSymtab(*table));
+    const auto* descriptors =
+        llvm::find_if(sections, [&](const auto& section) { return elf::name_of(file, section) == ".opd"; });
     for (const auto& entry : elf::or_empty(file.symbols(table))) {
         const llvm::StringRef name = elf::or_empty(entry.getName(names));
         if (name.empty() || entry.isUndefined() || entry.getType() == STT_FILE || entry.getType() == STT_SECTION)
             continue;
-        symbols_.push_back(
-            {name, entry.st_value, entry.st_size, entry.st_shndx, entry.getType() == STT_FUNC, entry.isExternal()});
+        Symbol& symbol = symbols_.emplace_back(Symbol{name, static_cast<std::uint32_t>(entry.st_value),
+                                                      static_cast<std::uint32_t>(entry.st_size), entry.st_shndx,
+                                                      entry.getType() == STT_FUNC, entry.isExternal()});
+        // In 64-bit PowerPC code a function's symbol marks its descriptor, which starts with the code's address.
+        if (descriptors == sections.end() || symbol.section != descriptors - sections.begin())
+            continue;
+        const auto bytes = elf::or_empty(file.getSectionContents(*descriptors));
+        const std::uint64_t offset = static_cast<std::uint32_t>(symbol.address - descriptors->sh_addr);
+        if (offset + 8 > bytes.size())
+            continue;
+        symbol.address = llvm::support::endian::read64be(&bytes[offset]);
+        for (const Extent& extent : sections_)
+            if (symbol.address - extent.address < extent.size)
+                symbol.section = extent.section;
     }
+}
+
+Symbols::Symbols(std::span<const std::uint8_t> image) {
+    elf::visit(image, [this](const auto& file) { this->read(file); });
     // Names come last and in reverse, so that the first in the alphabet wins a tie, as in objdump.
     std::sort(symbols_.begin(), symbols_.end(), [](const Symbol& a, const Symbol& b) {
         return std::tie(a.address, a.function, a.size, a.global, b.name) <

@@ -12,6 +12,7 @@ namespace cellar {
 /// The symbol table of an executable. It refers to the image, which must outlive it.
 class Symbols {
 public:
+    enum class Names : bool { plain, demangled };
     struct Symbol {
         std::string_view name;
         std::uint32_t address;
@@ -21,7 +22,7 @@ public:
         bool global;
 
         /// "main" or "main+0x1c", safe to print.
-        std::string describe(std::uint32_t at) const;
+        std::string describe(std::uint32_t at, Names names = Names::plain) const;
     };
 
     explicit Symbols(std::span<const std::uint8_t> image);
@@ -39,6 +40,8 @@ private:
         std::uint32_t address;
         std::uint32_t size;
     };
+
+    void read(const auto& file);
 
     /// By address; of those that share one, the best name comes last.
     std::vector<Symbol> symbols_;

@@ -4,6 +4,8 @@
 #include "engine/pages.h"
 #include "engine/ppu/core.h"
 
+#include <string>
+
 namespace cellar::machine {
 
 /// The bits of a page's entry. The first three are those of mmap.
@@ -27,6 +29,8 @@ public:
     int map(u32 address, u32 size, u8 access, bool shared = false, int file = -1, i64 offset = 0);
     /// Moves a mapping of the host's here.
     int adopt(u32 address, u32 size, u8 access, void* mapping);
+    /// A second view of a shared mapping, of any size, somewhere in the host's memory. Null if that fails.
+    void* duplicate(u32 address, u32 size) const;
     int protect(u32 address, u32 size, u8 access);
     void unmap(u32 address, u32 size);
 
@@ -41,6 +45,8 @@ public:
     bool write(u64 address, std::span<const u8> from) const;
     /// Atomically replaces 4 or 8 aligned bytes if they are as expected. Gives nothing for a bad address.
     std::optional<bool> exchange(u64 address, std::span<const u8> expected, std::span<const u8> desired) const;
+    /// Why such an access has failed, and the usual cure.
+    std::string explain_failure(u64 address, u64 size, bool writing) const;
 
 private:
     void set_entries(u32 address, u32 size, u8 entry);

@@ -56,7 +56,9 @@ protected:
         ++effects_;
         failed_polls_ = 0;
     }
-    void drop_reservation() { reservation_ = {}; }
+    /// Whether note_failed_poll has been called since this was last asked.
+    bool take_failed_poll() { return std::exchange(poll_failed_, false); }
+    void drop_reservation() { reservation_.held = false; }
 
 private:
     bool read_device(u64 address, std::span<u8> into) noexcept override;
@@ -65,6 +67,7 @@ private:
     std::optional<bool> store_if_reserved(u64 address, std::span<const u8> from) noexcept override;
     u64 time_base() noexcept override;
     bool attempt(auto access) noexcept;
+    Fault explain_access();
     std::optional<machine::Turn> probe();
 
     machine::Chip& chip_;
@@ -78,7 +81,9 @@ private:
 
     u64 effects_ = 0;
     u32 failed_polls_ = 0;
+    bool poll_failed_ = false;
     bool gives_way_ = false;
+    bool probing_ = false;
     /// The instruction count at which to look for an idle loop, and the distance to the look after that.
     u64 next_probe_;
     u64 probe_interval_;

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "machine/main_memory.h"
-#include "machine/window.h"
+#include "system/failure.h"
 
 #include <algorithm>
 #include <concepts>
 #include <mutex>
 #include <string>
+#include <vector>
 
 namespace cellar::os {
 
 /// Thrown while a system call is served, it makes the call fail with that errno.
-struct Errno {
-    int number;
-};
+using system::checked;
+using system::Failure;
 
 /// Between the host's byte order and the guest's, in either direction.
 template <std::integral T>
@@ -26,7 +26,7 @@ T big_endian(T value) {
 
 inline u64 whole_pages(u64 size) { return (size + ppu::page_size - 1) & -u64{ppu::page_size}; }
 
-/// Any thread may call anything here. A function that cannot do as asked throws Errno: EFAULT for a bad pointer.
+/// Any thread may call anything here. A function that cannot do as asked throws Failure: EFAULT for a bad pointer.
 class AddressSpace {
 public:
     explicit AddressSpace(machine::MainMemory& memory) : memory_(memory), window_(memory.open_window()) {}

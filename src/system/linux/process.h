@@ -13,9 +13,11 @@ public:
     /// Runs when no core does any longer, and while the chip and the address space still exist.
     virtual ~Extension() = default;
     /// `call` counts from the block's first number. The result is a value, or from -4095 to -1 an errno, which the
-    /// guest sees as from any system call: in r3, with cr0's SO bit set. Throwing Errno fails the call too; throwing
+    /// guest sees as from any system call: in r3, with cr0's SO bit set. Throwing Failure fails the call too; throwing
     /// Error ends the run, with the thread's place put before the message.
     virtual i64 serve(Thread& thread, u32 call) = 0;
+    /// What the extension's own cores have executed. Asked when no core runs.
+    virtual u64 instructions() const { return 0; }
 };
 
 /// Linux's own numbers all lie below this.
@@ -58,6 +60,9 @@ public:
     void extend(u32 first_call, u32 count, std::unique_ptr<Extension> extension);
     /// Prints "cellar: " and a line on stderr, unless this process has printed it before.
     void warn(const std::string& message);
+
+    /// Of all cores, when none runs.
+    u64 instructions() const;
 
     /// Serves the call that the thread has made.
     i64 serve(Thread& thread);

@@ -72,21 +72,24 @@ public:
     // For the rest of Linux.
 
     const std::unique_ptr<ThreadSignals> signals;
+    std::string name;
     /// The word to clear when the thread ends, and its list of robust mutexes.
     std::atomic<u64> id_address = 0;
     u64 robust_list = 0;
     /// Makes the call leave the registers as its server has set them.
     void keep_registers() { keeps_registers_ = true; }
     /// Ends the thread once the server has returned.
-    void end() { ended_ = true; }
+    void end();
     void set_result(i64 result);
     std::string where() const override;
     std::string describe_wait() const override;
 
 private:
     std::optional<machine::Turn> attend() override;
-    bool serve();
-    bool interrupt();
+    void serve();
+    void leave_call();
+    void handle_signals();
+    void interrupt(bool restart);
 
     std::optional<Wait> wait_;
     std::shared_ptr<void> outside_caller_;
