@@ -7,8 +7,6 @@
 namespace cellar::system {
 namespace {
 
-enum StopCode : std::uint32_t { c99_call = 0x2100, posix_call = 0x2101, linux_call = 0x2104, heap_call = 0x2105 };
-
 void serve(std::span<const Service> services, std::string_view family, unsigned opcode, Call call) {
     const auto service = std::ranges::find(services, opcode, &Service::opcode);
     if (service == services.end())
@@ -35,6 +33,14 @@ void serve(std::span<const Service> services, std::string_view family, unsigned 
 
 } // namespace
 
+void serve_call(Spe& spe, Files& files, std::uint32_t stop_code, std::uint32_t word) {
+    const Call call{LocalStore(spe), files, word & 0xffffff};
+    if (stop_code == c99_call)
+        serve(c99_services(), "C99", word >> 24, call);
+    else
+        serve(posix_services(), "POSIX", word >> 24, call);
+}
+
 bool serve_assisted_call(Spe& spe, Files& files, std::uint32_t stop_code) {
     if (stop_code == heap_call)
         throw Error("malloc_ea and its kin need the heap of a PowerPC program; give this one main memory with --memory "
@@ -44,13 +50,10 @@ bool serve_assisted_call(Spe& spe, Files& files, std::uint32_t stop_code) {
 
     LocalStore memory(spe);
     const std::uint32_t word = memory.word(spe.pc());
-    const Call call{memory, files, word & 0xffffff};
-    if (stop_code == c99_call)
-        serve(c99_services(), "C99", word >> 24, call);
-    else if (stop_code == posix_call)
-        serve(posix_services(), "POSIX", word >> 24, call);
-    else // A raw system call takes host pointers. Its block starts with the number, which the result replaces.
+    if (stop_code == linux_call) // It takes host pointers. Its block starts with the number, which the result replaces.
         memory.write_integer(word, 8, -ENOSYS);
+    else
+        serve_call(spe, files, stop_code, word);
     spe.set_pc((spe.pc() + 4) % local_store_size);
     return true;
 }

@@ -10,8 +10,12 @@
 
 namespace cellar::system {
 
+enum StopCode : std::uint32_t { c99_call = 0x2100, posix_call = 0x2101, linux_call = 0x2104, heap_call = 0x2105 };
+
 /// Serves the call behind a stop code, and steps over its word. Returns false if the code is not that of a call.
 bool serve_assisted_call(Spe& spe, Files& files, std::uint32_t stop_code);
+/// Serves a C99 or POSIX call, given the word that follows its `stop`.
+void serve_call(Spe& spe, Files& files, std::uint32_t stop_code, std::uint32_t word);
 
 /// A call in progress. Arguments are numbered from 0.
 struct Call {
@@ -31,7 +35,7 @@ struct Call {
     /// The bytes given by a pointer, and a length in the next argument.
     std::string_view buffer(unsigned n) const { return memory.bytes(word(n), word(n + 1)); }
     OpenFile& stream(unsigned n) const { return files.stream(word(n)); }
-    OpenFile& file(unsigned n) const { return *files.descriptors[word(n)]; }
+    OpenFile& file(unsigned n) const { return files.file(word(n)); }
 };
 
 using Result = std::int64_t;

@@ -22,30 +22,24 @@ std::shared_ptr<OpenFile> open_with_mode(Files& files, const std::string& path, 
     int flags = has('+') ? O_RDWR : mode[0] == 'r' ? O_RDONLY : O_WRONLY;
     if (mode[0] != 'r')
         flags |= O_CREAT | (mode[0] == 'a' ? O_APPEND : O_TRUNC) | (has('x') ? O_EXCL : 0);
-    auto file = files.open(path, flags);
+    auto file = files.open(path, flags, 0666);
     if (mode[0] == 'a' && !has('+'))
         std::fseek(file->stream(), 0, SEEK_END);
     return file;
 }
 
-Result add_stream(Files& files, std::shared_ptr<OpenFile> file) {
-    const std::uint32_t handle = files.streams.next();
-    return files.streams.set(handle, files.descriptors.add(std::move(file)));
-}
-
 Result reopen(Call& call) {
-    const std::uint32_t descriptor = call.files.streams[call.word(2)];
     const std::string path = call.word(0) ? call.string(0) : call.stream(2).path().string();
     // A change of mode means nothing to a standard stream, which has no path.
     if (call.word(0) || !path.empty()) {
-        std::fflush(call.stream(2).stream());
-        call.files.descriptors.set(descriptor, open_with_mode(call.files, path, call.string(1)));
+        call.stream(2).flush_output();
+        call.files.replace_stream(call.word(2), open_with_mode(call.files, path, call.string(1)));
     }
     return call.word(2);
 }
 
 Result close_stream(Call& call) {
-    call.files.close(call.files.streams.remove(call.word(0)));
+    call.files.close_stream(call.word(0));
     return 0;
 }
 
@@ -53,7 +47,7 @@ Result open_temporary(Call& call) {
     std::string name = temporary_pattern;
     auto file = call.files.open_unique(name);
     checked(unlink(name.c_str()));
-    return add_stream(call.files, std::move(file));
+    return call.files.add_stream(std::move(file));
 }
 
 Result temporary_name(Call& call) {
@@ -65,16 +59,14 @@ Result temporary_name(Call& call) {
 }
 
 Result flush(Call& call) {
-    if (call.word(0))
-        return checked(std::fflush(call.stream(0).stream()));
-    call.files.flush();
+    call.word(0) ? call.stream(0).flush() : call.files.flush();
     return 0;
 }
 
 Result set_buffering(OpenFile& file, std::uint32_t mode) {
     if (mode != _IOFBF && mode != _IOLBF && mode != _IONBF)
         throw Failure{EINVAL};
-    file.set_buffered(mode == _IOFBF);
+    file.set_buffering(static_cast<int>(mode));
     return 0;
 }
 
@@ -215,8 +207,9 @@ constexpr Service services[] = {
     {6, "fgetc", EOF, [](Call& c) { return get_character(c.stream(0).stream()); }},
     {7, "fgetpos", -1, get_position},
     {8, "fgets", 0, get_bounded_line},
-    {9, "fileno", -1, [](Call& c) -> Result { return c.files.streams[c.word(0)]; }},
-    {10, "fopen", 0, [](Call& c) { return add_stream(c.files, open_with_mode(c.files, c.string(0), c.string(1))); }},
+    {9, "fileno", -1, [](Call& c) -> Result { return c.files.descriptor_of(c.word(0)); }},
+    {10, "fopen", 0, [](Call& c) -> Result {
+        return c.files.add_stream(open_with_mode(c.files, c.string(0), c.string(1))); }},
     {11, "fputc", EOF, [](Call& c) { return put_character(c.stream(1), c.word(0)); }},
     {12, "fputs", EOF, [](Call& c) { return put_text(c.stream(1), c.string(0)); }},
     {13, "fread", 0, read_items},

@@ -5,6 +5,7 @@
 
 #include "system/assisted_call.h"
 #include "system/lv2.h"
+#include "system/own_files.h"
 
 #include <fmt/core.h>
 
@@ -106,7 +107,7 @@ private:
     Spe& spe_;
     const bool mailboxes_;
     std::mutex mutex_;
-    system::Files files_;
+    system::OwnFiles files_;
     /// Apart from the other, so that `send` does not wait for a call that sleeps or reads.
     std::mutex inbound_mutex_;
     std::deque<std::uint32_t> inbound_;

@@ -3,6 +3,7 @@
 #include "system/failure.h"
 
 #include <fcntl.h>
+#include <stdio_ext.h>
 #include <unistd.h>
 
 namespace cellar::system {
@@ -22,30 +23,35 @@ const char* stream_mode(int flags) {
 
 } // namespace
 
-OpenFile::OpenFile(int descriptor, std::filesystem::path path)
-    : stream_(fdopen(descriptor, stream_mode(fcntl(descriptor, F_GETFL)))), path_(std::move(path)), owned_(true) {
-    if (!stream_) {
-        const int error = errno;
-        close(descriptor);
-        throw Failure{error};
-    }
-}
-
 OpenFile::~OpenFile() {
     if (owned_)
-        std::fclose(stream_);
+        stream_ ? std::fclose(stream_) : close(descriptor_);
 }
 
 std::FILE* OpenFile::stream() {
     if (earlier_)
         std::fflush(earlier_);
+    if (!stream_)
+        stream_ = fdopen(descriptor_, stream_mode(fcntl(descriptor_, F_GETFL)));
+    if (!stream_)
+        throw Failure{errno};
     return stream_;
 }
 
 int OpenFile::descriptor() {
-    std::fflush(stream());
-    return fileno(stream_);
+    if (stream_)
+        std::fflush(stream());
+    return descriptor_;
 }
+
+int OpenFile::release() {
+    owned_ = false;
+    return descriptor_;
+}
+
+void OpenFile::flush() { checked(std::fflush(stream())); }
+
+int OpenFile::flush_output() { return stream_ && __fwriting(stream()) ? std::fflush(stream_) : 0; }
 
 void OpenFile::put(std::string_view bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), stream()) != bytes.size())
@@ -63,8 +69,8 @@ std::size_t OpenFile::write(std::string_view bytes) {
 
 std::string OpenFile::read(std::size_t size) {
     std::string bytes(size, '\0');
-    bytes.resize(fileno(stream_) >= 0 ? checked(::read(descriptor(), bytes.data(), size))
-                                      : std::fread(bytes.data(), 1, size, stream()));
+    bytes.resize(descriptor_ >= 0 ? checked(::read(descriptor(), bytes.data(), size))
+                                  : std::fread(bytes.data(), 1, size, stream()));
     return bytes;
 }
 

@@ -33,7 +33,7 @@ int host_flags(std::uint32_t guest) {
 }
 
 Result open_file(Call& call, int flags, mode_t mode) {
-    return call.files.descriptors.add(call.files.open(call.string(0), flags, mode));
+    return call.files.add(call.files.open(call.string(0), flags, mode));
 }
 
 Result close_file(Call& call) {
@@ -45,7 +45,7 @@ Result open_unique(Call& call) {
     std::string pattern = call.string(0);
     auto file = call.files.open_unique(pattern);
     call.memory.write_string(call.word(0), pattern);
-    return call.files.descriptors.add(std::move(file));
+    return call.files.add(std::move(file));
 }
 
 Result unused_name(Call& call) {
@@ -99,7 +99,7 @@ std::string gather(const Call& call, const std::vector<Piece>& from) {
 
 Result read_pieces(Call& call) {
     const std::vector<Piece> targets = pieces(call);
-    const std::string bytes = call.file(0).read(gather(call, targets).size());
+    const std::string bytes = call.files.source(call.word(0)).read(gather(call, targets).size());
     std::string_view rest = bytes;
     for (const Piece& piece : targets) {
         const std::string_view part = rest.substr(0, piece.size);
@@ -124,7 +124,7 @@ Result make_node(Call& call) {
     // A device could be a window on the host's memory.
     if (S_ISCHR(mode) || S_ISBLK(mode))
         throw Failure{EPERM};
-    return host(mknod(call.path(0).c_str(), mode & ~call.files.umask, 0));
+    return host(mknod(call.path(0).c_str(), call.files.masked(mode), 0));
 }
 
 Result read_link(Call& call) {
@@ -133,8 +133,8 @@ Result read_link(Call& call) {
     return deliver(call, target);
 }
 
-Result change_folder(Call& call, const std::filesystem::path& path) {
-    call.files.change_folder(path);
+Result change_folder(Call& call, auto&& folder) {
+    call.files.change_folder(folder);
     return 0;
 }
 
@@ -207,12 +207,10 @@ Result seconds_now(Call& call) {
 }
 
 Result sleep_for(Call& call) {
-    timespec left{field(call, call.word(0), 0), field(call, call.word(0), 1)};
-    call.files.flush();
-    // The host's signals are not the guest's.
-    while (nanosleep(&left, &left) < 0)
-        if (errno != EINTR)
-            throw Failure{errno};
+    const timespec time{field(call, call.word(0), 0), field(call, call.word(0), 1)};
+    if (time.tv_sec < 0 || time.tv_nsec < 0 || time.tv_nsec >= 1'000'000'000)
+        throw Failure{EINVAL};
+    call.files.sleep(time);
     if (call.word(1))
         call.memory.write_words(call.word(1), {0, 0});
     return 0;
@@ -228,9 +226,7 @@ Result set_times(Call& call, bool has_microseconds) {
 }
 
 Result synchronise(Call& call) {
-    call.files.flush();
-    for (const auto& [number, file] : call.files.descriptors)
-        fsync(file->descriptor());
+    call.files.synchronise();
     return 0;
 }
 
@@ -250,18 +246,18 @@ constexpr Service services[] = {
     {9, "lseek", -1, [](Call& c) { return file_offset(lseek(c.file(0).descriptor(), c.integer(1), c.integer(2))); }},
     {10, "lstat", -1, [](Call& c) { return describe(c, lstat, c.path(0).c_str()); }},
     {15, "open", -1, [](Call& c) { return open_file(c, host_flags(c.word(1)), c.word(1) & 0x40 ? c.word(2) : 0); }},
-    {16, "read", -1, [](Call& c) { return deliver(c, c.file(0).read(c.buffer(1).size())); }},
+    {16, "read", -1, [](Call& c) { return deliver(c, c.files.source(c.word(0)).read(c.buffer(1).size())); }},
     {23, "stat", -1, [](Call& c) { return describe(c, stat, c.path(0).c_str()); }},
     {24, "unlink", -1, [](Call& c) { return host(unlink(c.path(0).c_str())); }},
     {27, "write", -1, [](Call& c) -> Result { return c.file(0).write(c.buffer(1)); }},
     {28, "ftruncate", -1, [](Call& c) { return host(ftruncate(c.file(0).descriptor(), c.integer(1))); }},
     {29, "access", -1, [](Call& c) { return host(access(c.path(0).c_str(), c.integer(1))); }},
-    {30, "dup", -1, [](Call& c) -> Result { return c.files.descriptors.add(c.files.descriptors[c.word(0)]); }},
+    {30, "dup", -1, [](Call& c) -> Result { return c.files.duplicate(c.word(0), {}); }},
     {31, "time", -1, seconds_now},
     {32, "nanosleep", -1, sleep_for},
     {33, "chdir", -1, [](Call& c) { return change_folder(c, c.path(0)); }},
-    {34, "fchdir", -1, [](Call& c) { return change_folder(c, c.file(0).path()); }},
-    {35, "mkdir", -1, [](Call& c) { return host(mkdir(c.path(0).c_str(), c.word(1) & ~c.files.umask)); }},
+    {34, "fchdir", -1, [](Call& c) { return change_folder(c, c.file(0)); }},
+    {35, "mkdir", -1, [](Call& c) { return host(mkdir(c.path(0).c_str(), c.files.masked(c.word(1)))); }},
     {36, "mknod", -1, make_node},
     {37, "rmdir", -1, [](Call& c) { return host(rmdir(c.path(0).c_str())); }},
     {38, "chmod", -1, [](Call& c) { return host(chmod(c.path(0).c_str(), c.word(1))); }},
@@ -276,11 +272,10 @@ constexpr Service services[] = {
     {47, "sync", 0, synchronise},
     {48, "fsync", -1, [](Call& c) { return host(fsync(c.file(0).descriptor())); }},
     {49, "fdatasync", -1, [](Call& c) { return host(fdatasync(c.file(0).descriptor())); }},
-    {50, "dup2", -1, [](Call& c) -> Result {
-        return c.files.descriptors.set(c.word(1), c.files.descriptors[c.word(0)]); }},
+    {50, "dup2", -1, [](Call& c) -> Result { return c.files.duplicate(c.word(0), c.word(1)); }},
     {51, "lockf", -1, [](Call& c) { return host(lockf(c.file(0).descriptor(), c.integer(1), c.integer(2))); }},
     {52, "truncate", -1, [](Call& c) {
-        return host(ftruncate(c.files.open(c.string(0), O_WRONLY | O_NONBLOCK)->descriptor(), c.integer(1))); }},
+        return host(ftruncate(c.files.open(c.string(0), O_WRONLY | O_NONBLOCK, 0)->descriptor(), c.integer(1))); }},
     {53, "mkstemp", -1, open_unique},
     {54, "mktemp", 0, unused_name},
     {55, "opendir", 0, open_directory},
@@ -290,7 +285,7 @@ constexpr Service services[] = {
     {59, "seekdir", 0, [](Call& c) { return seek_directory(c, c.word(1)); }},
     {60, "telldir", -1, [](Call& c) -> Result { return c.files.directories[c.word(0)].position; }},
     {61, "sched_yield", -1, [](Call&) { return host(sched_yield()); }},
-    {62, "umask", -1, [](Call& c) -> Result { return std::exchange(c.files.umask, c.word(0) & 0777); }},
+    {62, "umask", -1, [](Call& c) -> Result { return c.files.set_umask(c.word(0) & 0777); }},
     {63, "utime", -1, [](Call& c) { return set_times(c, false); }},
     {64, "utimes", -1, [](Call& c) { return set_times(c, true); }},
     {65, "pread", -1, read_at},

@@ -109,6 +109,12 @@ void Element::note_failed_poll() {
         core_.pause = Pause::polling;
 }
 
+bool Element::note_mailbox(bool used) {
+    if (used)
+        mailbox_used();
+    return used;
+}
+
 bool Element::event_waits() {
     polls_events_ = true;
     if (decrementer_.expiry() != machine::never && decrementer_.expiry() <= now()) {
@@ -145,8 +151,11 @@ std::optional<u32> Element::read_own(u32 channel) {
         if (atomic_status_)
             advance_clock(atomic_done_at_);
         return std::exchange(atomic_status_, std::nullopt);
-    case inbound_mailbox:
-        return mailboxes_.inbound.pop();
+    case inbound_mailbox: {
+        const std::optional<u32> word = mailboxes_.inbound.pop();
+        note_mailbox(word.has_value());
+        return word;
+    }
     default:
         invalid_access(channel, "read");
     }
@@ -188,9 +197,9 @@ bool Element::write_own(u32 channel, u32 value) {
         mfc_.acknowledge_stall(value % 32, core_.clock);
         break;
     case outbound_mailbox:
-        return mailboxes_.outbound.push(value);
+        return note_mailbox(mailboxes_.outbound.push(value));
     case interrupt_mailbox:
-        return mailboxes_.interrupt.push(value);
+        return note_mailbox(mailboxes_.interrupt.push(value));
     case bookmark:
     case performance_event:
         break;
@@ -253,7 +262,7 @@ std::string Element::explain_block() const {
     case atomic_status:
         return "waits for the status of an atomic command. Issue getllar, putllc or putlluc first";
     case inbound_mailbox:
-        return "waits for a word in its empty inbound mailbox. Send one, as with --mbox";
+        return fmt::format("waits for a word in its empty inbound mailbox. {}", how_to_send());
     default:
         return "waits for room in its full outbound mailbox. Something must read it";
     }

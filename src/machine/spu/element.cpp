@@ -61,16 +61,24 @@ void Element::refuse_if_started() const {
 void Element::load(const Program& program, u64 id, u64 argp, u64 envp) {
     refuse_if_started();
     clear();
-    for (const Program::Segment& segment : program.segments()) {
-        if (!segment.overlay)
-            std::ranges::copy(segment.bytes, store_.data() + segment.address);
-        core_.reads_flags |= segment.executable && reads_flags(segment.bytes.data(), segment.bytes.size());
-    }
+    place(program);
     unsigned number = 3;
     for (const u64 argument : {id, argp, envp})
         core_.state.registers[number++] = U64{0, argument};
+}
+
+void Element::place(const Program& program) {
+    core_.reads_flags = false;
+    for (const Program::Segment& segment : program.segments()) {
+        if (!segment.overlay) {
+            u8* start = store_.data() + segment.address;
+            std::fill(std::ranges::copy(segment.bytes, start).out, start + segment.size, 0);
+        }
+        core_.reads_flags |= segment.executable && reads_flags(segment.bytes.data(), segment.bytes.size());
+    }
     core_.state.pc = program.entry() & pc_mask;
     program_ = program;
+    start_afresh();
 }
 
 Quadword Element::get_register(unsigned number) const {

@@ -21,10 +21,13 @@ struct Surroundings {
     jit::Library& library;
 };
 
-class Element final : public Spe, public machine::Task, public machine::Device, Channels, Mfc::Mover {
+class Element : public Spe, public machine::Task, public machine::Device, Channels, Mfc::Mover {
 public:
     Element(unsigned number, const Surroundings& surroundings);
     ~Element() override;
+
+    /// As in messages.
+    unsigned number() const { return number_; }
 
     // element.cpp: access from outside.
 
@@ -55,6 +58,8 @@ public:
     Stop run(u64 instructions) override;
     machine::Turn take_turn(bool others_ready) override;
     std::string describe_wait() const override;
+    /// The SPE, the function and the instruction, for messages.
+    std::string where(u32 address) const;
     i64 clock() const override { return core_.clock; }
     void advance_clock(i64 time) override { core_.clock = std::max(core_.clock, time); }
 
@@ -66,6 +71,22 @@ public:
 
     std::vector<u8> save() const override;
     void restore(std::span<const u8> saved) override;
+
+protected:
+    // For an SPE that a PPE controls.
+
+    /// Replaces the program, and leaves the channels and the rest of local store alone.
+    void place(const Program& program);
+    /// As `take_turn`, but a fault only ends the task, with `last_stop` saying why.
+    machine::Turn run_turn(bool others_ready);
+    /// The SPU has written an outbound mailbox, or read the inbound one.
+    virtual void mailbox_used() {}
+    /// The end of a sentence about an empty inbound mailbox.
+    virtual const char* how_to_send() const { return "Send one, as with --mbox"; }
+    Core& core() { return core_; }
+    const Mailboxes& mailboxes() const { return mailboxes_; }
+    /// The opcode of the latest DMA command.
+    u32 last_command() const { return last_command_; }
 
 private:
     // element.cpp
@@ -81,7 +102,6 @@ private:
     bool handle_stop();
     void take_interrupt();
     void end_with_fault(const Error& error);
-    std::string where(u32 address) const;
     i64 deadline();
     i64 now() const { return around_.options.cycles ? core_.clock : machine::host_time(); }
     /// Calls a hook in the float mode of the thread's owner.
@@ -100,6 +120,7 @@ private:
     u32 count_own(u32 channel);
     template <class Hook, class Own>
     void access(u32 channel, const Hook& hook, u32& value, Own own);
+    bool note_mailbox(bool used);
     std::string explain_block() const;
     void note_effect() {
         ++effects_;
@@ -136,6 +157,7 @@ private:
     Mailboxes mailboxes_{events_};
     Mfc mfc_;
     machine::Reservation reservation_;
+    u32 last_command_ = 0;
     std::optional<u32> atomic_status_;
     i64 atomic_done_at_ = 0;
     /// When this SPE's link is next free, outward and inward.

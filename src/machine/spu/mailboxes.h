@@ -7,8 +7,22 @@
 #include <array>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 namespace cellar::spu {
+
+/// A reader arrives as soon as a word shows, while the writer still holds the lock. A mutex would put it to sleep.
+class SpinLock {
+public:
+    void lock() {
+        for (unsigned tries = 0; held_.exchange(true, std::memory_order_acquire); ++tries)
+            tries < 64 ? _mm_pause() : std::this_thread::yield();
+    }
+    void unlock() { held_.store(false, std::memory_order_release); }
+
+private:
+    std::atomic<bool> held_ = false;
+};
 
 /// A queue of words. An event marks the change that the SPU would wait for.
 template <u32 depth>
@@ -44,6 +58,12 @@ public:
         return word;
     }
 
+    /// The oldest word, or 0.
+    u32 peek() const {
+        const std::lock_guard lock(mutex_);
+        return count_ ? words_[0] : 0;
+    }
+
     void archive(auto& archive) {
         const std::lock_guard lock(mutex_);
         u32 count = count_;
@@ -66,7 +86,7 @@ private:
     Events& events_;
     const u32 when_filled_;
     const u32 when_emptied_;
-    std::mutex mutex_;
+    mutable SpinLock mutex_;
     std::atomic<u32> count_ = 0;
     std::array<u32, depth> words_{};
 };

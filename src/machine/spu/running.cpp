@@ -66,11 +66,16 @@ Stop Element::run(u64 instructions) {
 }
 
 Turn Element::take_turn(bool others_ready) {
+    const Turn turn = run_turn(others_ready);
+    if (last_stop_.reason == Stop::Reason::faulted)
+        throw Error(last_stop_.message, last_stop_.exit_status);
+    return turn;
+}
+
+Turn Element::run_turn(bool others_ready) {
     const u64 length = around_.options.cycles && others_ready ? virtual_turn_length : turn_length;
     last_stop_ = {};
     const Ending ending = execute(core_.instructions + length, UINT64_MAX, others_ready);
-    if (ending == Ending::stopped && last_stop_.reason == Stop::Reason::faulted)
-        throw Error(last_stop_.message, last_stop_.exit_status);
     if (ending == Ending::stopped)
         return {Turn::End::finished};
     if (ending == Ending::budget || ending == Ending::polling)
@@ -129,6 +134,9 @@ Element::Ending Element::execute(u64 budget, u64 limit, bool give_way) {
                 failed_polls_ = 0;
                 poll_patience_ = std::min(poll_patience_ * 2, most_patience);
                 next_probe_ = 0;
+                // If the wait is always over by the next turn, only a probe now can bring the patience down again.
+                if (give_way && poll_patience_ > 2 * least_patience && limit > core_.instructions + longest_idle_loop)
+                    return probe().value_or(Ending::polling);
                 if (give_way)
                     return Ending::polling;
             } else if (const std::optional<Ending> ending = handle_pause()) {

@@ -42,6 +42,7 @@ void for_each_piece(const Dma& dma, auto move) {
 
 void Element::issue(u32 opcode) {
     polls_memory_ = true;
+    last_command_ = opcode;
     const u32* latch = core_.state.latches;
     const Dma dma{opcode, latch[0] % store_size, u64{latch[1]} << 32 | latch[2], latch[3], latch[4] % 32};
     if (dma::family(opcode) == dma::Family::atomic)

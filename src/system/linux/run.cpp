@@ -1,3 +1,4 @@
+#include "system/libspe/extension.h"
 #include "system/linux/kernel.h"
 
 #include <fcntl.h>
@@ -53,6 +54,7 @@ int run(Launch launch) {
     std::optional<u64> blocked_signals;
     for (bool forked = false;; close_marked_descriptors()) {
         Process process(std::move(launch));
+        libspe::install(process);
         Kernel& kernel = *process.kernel;
         kernel.forked = forked;
         kernel.signals.block(*kernel.threads.living().at(0), blocked_signals.value_or(kernel.watcher.inherited_mask()));

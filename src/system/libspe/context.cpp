@@ -1,0 +1,42 @@
+#include "system/libspe/context.h"
+
+namespace cellar::libspe {
+
+void StopInfo::write(const Thread& thread, u64 address) const {
+    thread.memory.store(address + offsetof(spe_stop_info_t, stop_reason), reason);
+    thread.memory.store(address + offsetof(spe_stop_info_t, result), u64{result} << 32);
+    thread.memory.store(address + offsetof(spe_stop_info_t, spu_status), status);
+}
+
+Context::Context(os::Process& process, unsigned number, u32 given_flags, std::shared_ptr<Gang> given_gang)
+    : Controlled(number, {process.chip.options, process.chip.bus, *process.chip.scheduler, process.chip.library}),
+      flags(given_flags), gang(std::move(given_gang)) {
+    set_signal_or_mode(1, flags & SPE_CFG_SIGNOTIFY1_OR);
+    set_signal_or_mode(2, flags & SPE_CFG_SIGNOTIFY2_OR);
+}
+
+void Context::add_watcher(Thread& thread) {
+    if (latest_watcher_ == &thread)
+        return;
+    const std::lock_guard lock(watchers_lock_);
+    latest_watcher_ = &thread;
+    std::erase_if(watchers_, [&](const auto& other) { return other->ended() || other.get() == &thread; });
+    watchers_.push_back(thread.shared_from_this());
+}
+
+void Context::being_polled() {
+    if (!polled_)
+        polled_ = true;
+}
+
+void Context::has_changed() {
+    changes.wake();
+    if (!polled_)
+        return;
+    polled_ = false;
+    const std::lock_guard lock(watchers_lock_);
+    for (const auto& thread : watchers_)
+        thread->wake();
+}
+
+} // namespace cellar::libspe
