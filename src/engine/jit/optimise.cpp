@@ -21,6 +21,7 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
 
 namespace cellar::jit {
 namespace {
@@ -71,18 +72,16 @@ llvm::FunctionPassManager passes_for_transactions() {
     return passes;
 }
 
-/// The registers start in memory, and LICM takes them out of it for each loop.
-llvm::FunctionPassManager passes_for_shared_memory(llvm::Function& region) {
-    constexpr unsigned largest_state = 4096, most_accesses = 2000;
-    region.addDereferenceableParamAttr(0, largest_state);
-    region.addParamAttr(0, llvm::Attribute::Writable);
-    region.addParamAttr(0, llvm::Attribute::getWithAlignment(region.getContext(), llvm::Align(16)));
+llvm::FunctionPassManager passes_for_shared_memory() {
     llvm::FunctionPassManager passes;
     passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
     passes.addPass(llvm::SimplifyCFGPass());
     passes.addPass(Step<tidy_homes>());
     passes.addPass(llvm::EarlyCSEPass());
-    passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(100, most_accesses, true), true));
+    passes.addPass(llvm::LoopSimplifyPass());
+    passes.addPass(Step<promote_homes>());
+    passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+    passes.addPass(llvm::createFunctionToLoopPassAdaptor(llvm::LICMPass(llvm::LICMOptions()), true));
     passes.addPass(llvm::InstCombinePass());
     passes.addPass(llvm::ADCEPass());
     return passes;
@@ -135,7 +134,7 @@ void optimise(llvm::Function& region, llvm::TargetMachine& target, bool shares_m
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, call_graphs, modules);
 
-    (shares_memory ? passes_for_shared_memory(region) : passes_for_transactions()).run(region, functions);
+    (shares_memory ? passes_for_shared_memory() : passes_for_transactions()).run(region, functions);
     inline_calls(region, true);
     drop_unused(region);
 }

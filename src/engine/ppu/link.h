@@ -34,12 +34,11 @@ struct [[gnu::packed, gnu::may_alias]] Loose {
 
 template <class T, bool checked>
 CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {
-    const u8* from = memory + (checked ? address : static_cast<u32>(address));
     if (checked && address >= device_base) [[unlikely]] {
         reach_device(link, address, sizeof(T), false);
-        from = link.buffer.data();
+        return load_as<T>(link.buffer.data());
     }
-    return reinterpret_cast<const volatile Loose<T>*>(from)->value;
+    return reinterpret_cast<const volatile Loose<T>*>(memory + (checked ? address : static_cast<u32>(address)))->value;
 }
 
 template <class T, bool checked>

@@ -70,7 +70,7 @@ public:
             outcome_ = engine::Outcome::done;
         // A read first would report a bad write as a bad read.
         else if (!core_.changed_memory && (core_.space->pages[to / page_size] & 1))
-            core_.changed_memory = std::memcmp(memory + to, &value, sizeof value) != 0;
+            core_.changed_memory = std::memcmp(memory + to, reinterpret_cast<const u8*>(&value), sizeof value) != 0;
         write_memory<T, true>(link, memory, to, value);
     }
 
