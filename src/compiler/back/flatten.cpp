@@ -120,7 +120,8 @@ private:
         if (in_use) {
             LoadInst* old = builder.CreateAlignedLoad(store.getValueOperand()->getType(), store.getPointerOperand(),
                                                       store.getAlign());
-            old->setAAMetadata(store.getAAMetadata());
+            // The memory may now hold a value of another type.
+            store.setAAMetadata(AAMDNodes());
             old->setMetadata(speculated, MDNode::get(old->getContext(), {}));
             store.setOperand(0, choose(store.getValueOperand(), old));
             return;

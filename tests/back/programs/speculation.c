@@ -17,6 +17,17 @@ __attribute__((weak)) int may_be_misaligned(const char* p) {
     return *(const int*)p * 3;
 }
 
+__attribute__((weak)) void may_change_type(int* as_int, long* as_long, int again) {
+    *as_long = 0;
+    *as_int = 1;
+    if (again)
+        *as_long = 2;
+}
+
+int word;
 const char bytes[32] = {[14] = 14, 15, 16, 17};
 
-int main(void) { return may_be_null(0, 0) != 11 || may_be_misaligned(bytes + 14) != 0x0e0f1012; }
+int main(void) {
+    may_change_type(&word, (long*)&word, 0);
+    return word != 1 || may_be_null(0, 0) != 11 || may_be_misaligned(bytes + 14) != 0x0e0f1012;
+}

@@ -28,6 +28,11 @@ public:
     }
     Info::PopcntSupportKind getPopcntSupport(unsigned /*bits*/) const { return Info::PSK_FastHardware; }
     InstructionCost getBranchMispredictPenalty() const { return 18; }
+    // Local store is small, so a function that is already large takes in only what adds little to the program.
+    bool areInlineCompatible(const Function* caller, const Function* callee) const {
+        return (callee->hasLocalLinkage() && callee->hasOneUse()) || callee->getInstructionCount() < 16 ||
+               caller->getInstructionCount() < 3000;
+    }
     // Nothing would relocate a table of pointers.
     bool shouldBuildLookupTablesForConstant(Constant* entry) const {
         return !subtarget_->options.position_independent || !entry->needsRelocation();
