@@ -20,6 +20,7 @@ add_subdirectory(sdk/ppu)
 
 spu_program(examples/mandelbrot/mandelbrot.c)
 spu_program(benchmarks/trivial.c)
+add_subdirectory(examples/mandelbrot)
 
 if(CELLAR_TESTS)
     enable_testing()

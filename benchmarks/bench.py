@@ -11,6 +11,7 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 import bench_compiler
+import bench_ppe
 from measure import BUILD, MANDELBROT, WORKLOADS, Runner, workload_options
 
 TRIVIAL = BUILD / "benchmarks" / "trivial.elf"

@@ -61,8 +61,10 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._cache.cleanup()
 
-    def run(self, elf: Path, options: Sequence[str] = (), wrapper: Sequence[str] = ()) -> Run:
-        command = [*wrapper, str(CELLAR), "run", *options, str(elf)]
+    def run(
+        self, elf: Path, options: Sequence[str] = (), wrapper: Sequence[str] = (), arguments: Sequence[str] = ()
+    ) -> Run:
+        command = [*wrapper, str(CELLAR), "run", *options, str(elf), *arguments]
         return timed(command, {**environ, "XDG_CACHE_HOME": self._cache.name})
 
     def best(self, elf: Path, options: Sequence[str] = (), tries: int = 3) -> Run:

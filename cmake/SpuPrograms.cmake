@@ -16,7 +16,9 @@ function(spu_program source)
     cmake_path(GET output PARENT_PATH folder)
     file(MAKE_DIRECTORY ${folder})
     add_custom_command(OUTPUT ${output}.elf
-        COMMAND ${PROJECT_BINARY_DIR}/bin/spu-gcc -O3 -g -Wall -Wextra -Werror -o ${output}.elf ${source}
+        COMMAND ${PROJECT_BINARY_DIR}/bin/spu-gcc -O3 -g -Wall -Wextra -Werror -MD -MF ${output}.d
+                -MT ${output}.elf -o ${output}.elf ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+        DEPFILE ${output}.d
         DEPENDS ${source} spu_sdk ${PROJECT_BINARY_DIR}/spu/lib/libc.a
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         VERBATIM)

@@ -22,3 +22,18 @@ add_custom_command(OUTPUT ${libraries}
     USES_TERMINAL VERBATIM)
 add_custom_target(spu_sdk ALL DEPENDS ${libraries})
 add_dependencies(spu_sdk spu_headers binutils)
+
+# The libraries that both processors have.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS both/*)
+set(spu_needs ${libraries} ${headers})
+foreach(pair spu=spu/lib ppu32=ppu/lib ppu=ppu/lib64)
+    string(REGEX MATCH "(.+)=(.+)" pair ${pair})
+    set(library ${PROJECT_BINARY_DIR}/${CMAKE_MATCH_2}/libsync.a)
+    add_custom_command(OUTPUT ${library}
+        COMMAND ${scripts}/build-cell-libraries ${PROJECT_BINARY_DIR} ${CMAKE_MATCH_1}
+        DEPENDS ${scripts}/build-cell-libraries ${sources} ${${CMAKE_MATCH_1}_needs}
+        VERBATIM)
+    list(APPEND shared_libraries ${library})
+endforeach()
+add_custom_target(cell_sdk ALL DEPENDS ${shared_libraries})
+add_dependencies(cell_sdk spu_sdk ppu_tools ppu_libspe2)

@@ -12,6 +12,7 @@ endforeach()
 
 configure_file(lenience.specs ${top}/ppu/lenience.specs COPYONLY)
 configure_file(../make/make.footer ${top}/cell-sdk/buildutils/make.footer COPYONLY)
+configure_file(../make/Cell.cmake ${top}/cell-sdk/Cell.cmake COPYONLY)
 file(MAKE_DIRECTORY ${top}/cell-sdk/usr ${top}/lib/cellar/embedspu)
 file(CREATE_LINK buildutils/make.footer ${top}/cell-sdk/make.footer SYMBOLIC)
 file(CREATE_LINK ../../spu ${top}/cell-sdk/usr/spu SYMBOLIC)

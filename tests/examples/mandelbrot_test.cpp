@@ -43,5 +43,12 @@ TEST(Mandelbrot, ColoursAreTheSameInAllThreeModes) {
     EXPECT_TRUE(picture({"--argp", "1", "--cycles"}) == lines);
 }
 
+TEST(Mandelbrot, IsTheSameFromAWholeCellProgram) {
+    const std::string whole = std::filesystem::path(MANDELBROT).replace_filename("cell");
+    const std::string alone = run_command({tool("cellar"), "run", "--argp", "1", MANDELBROT}).out;
+    for (const char* spes : {"1", "6"})
+        EXPECT_TRUE(run_command({tool("cellar"), "run", "--spes", spes, whole, "colour"}).out == alone) << spes;
+}
+
 } // namespace
 } // namespace cellar::test

@@ -100,14 +100,17 @@ private:
     /// Whether the program has just touched these bytes, so that writing them back unchanged disturbs no transfer.
     static bool is_in_use(const StoreInst& store, const Instruction& head) {
         int distance = 0;
+        // Stores of different types may be reordered, so only the last can vouch for what memory holds.
+        bool passed_store = false;
         for (const Instruction* earlier = head.getPrevNonDebugInstruction(); earlier && ++distance < 100;
              earlier = earlier->getPrevNonDebugInstruction()) {
             if (isa<CallInst>(earlier) && earlier->mayWriteToMemory())
                 return false;
             if (getLoadStorePointerOperand(earlier) == store.getPointerOperand() &&
                 getLoadStoreType(const_cast<Instruction*>(earlier)) == store.getValueOperand()->getType())
-                return !earlier->hasMetadata(speculated) &&
+                return !earlier->hasMetadata(speculated) && !(passed_store && isa<StoreInst>(earlier)) &&
                        getLoadStoreAlignment(const_cast<Instruction*>(earlier)) >= store.getAlign();
+            passed_store |= isa<StoreInst>(earlier);
         }
         return false;
     }

@@ -1,0 +1,1 @@
+add_dependencies(cell_sdk_test cellar cell_sdk)

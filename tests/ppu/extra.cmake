@@ -1,0 +1,1 @@
+add_dependencies(ppu_test cellar)
