@@ -74,16 +74,12 @@ Fault Unit::explain_access() {
     const machine::Window& window = chip_.bus.memory.open_window();
     const u64 address = core.bad_address;
     const u8 entry = window.entry(address);
-    Fault fault{SIGSEGV, entry ? SEGV_ACCERR : SEGV_MAPERR, address};
-    if (const std::optional<Error> refusal = std::exchange(refusal_, {})) {
-        fault.explanation = refusal->what();
-        if (refusal->exit_status() != 128 + SIGSEGV)
-            fault.signal = SIGBUS, fault.code = BUS_ADRERR;
-    } else {
-        fault.explanation = window.explain_failure(address, 1, core.bad_write);
-        if (entry & (core.bad_write ? machine::page::writable : machine::page::readable))
-            fault.signal = SIGBUS, fault.code = BUS_ADRERR;
-    }
+    const std::optional<Error> refusal = std::exchange(refusal_, {});
+    Fault fault{SIGSEGV, entry ? SEGV_ACCERR : SEGV_MAPERR, address,
+                refusal ? refusal->what() : window.explain_failure(address, 1, core.bad_write)};
+    const bool allowed = entry & (core.bad_write ? machine::page::writable : machine::page::readable);
+    if (allowed || (refusal && refusal->exit_status() != 128 + SIGSEGV))
+        fault.signal = SIGBUS, fault.code = BUS_ADRERR;
     const char* action = core.bad_write ? "write" : address == core.pc ? "fetch an instruction" : "read";
     fault.explanation = fmt::format("cannot {}: {}", action, fault.explanation);
     return fault;

@@ -24,6 +24,8 @@ constexpr u64 longest_probe_interval = 1 << 22;
 constexpr u32 patience = 256;
 /// A poll that ends a turn costs as much as this many that do not.
 constexpr u32 cost_of_giving_way = 32;
+/// Compiled code sees a yield only when its budget ends, so for a while after polling a device it runs in short slices.
+constexpr u64 polling_length = 4096, polling_slice = 16;
 
 bool same_registers(const State& a, const State& b) {
     return a.gpr == b.gpr && a.fpr == b.fpr && a.lr == b.lr && a.ctr == b.ctr && a.condition == b.condition &&
@@ -35,6 +37,8 @@ bool same_registers(const State& a, const State& b) {
 Unit::Unit(machine::Chip& chip, Space& space)
     : core{.space = &space, .outside = this}, chip_(chip), executor_(make_executor(core, chip.options, chip.library)),
       next_probe_(first_probe_interval), probe_interval_(first_probe_interval) {
+    // The engine installs its signal handler when it is first run.
+    executor_->run(0, 0);
     machine::guard_accesses();
 }
 
@@ -42,7 +46,10 @@ Turn Unit::take_turn(bool others_ready) {
     const bool timed = chip_.options.cycles;
     const u64 end = core.instructions + (timed && others_ready ? virtual_turn_length : turn_length);
     const u64 start = core.instructions;
+    u64 polling_until = failed_polls_ ? start + polling_length : 0;
     for (gives_way_ = false;;) {
+        if (take_failed_poll())
+            polling_until = core.instructions + polling_length;
         if (std::optional<Turn> turn = attend()) {
             turn->progressed |= core.instructions != start;
             return *turn;
@@ -62,7 +69,8 @@ Turn Unit::take_turn(bool others_ready) {
             continue;
         }
         const u64 until = next_probe_ > core.instructions ? std::min(end, next_probe_) : end;
-        const u64 slice = std::min(until - core.instructions, allowed);
+        const u64 slice = std::min(
+            {until - core.instructions, allowed, core.instructions < polling_until ? polling_slice : turn_length});
         executor_->run(static_cast<i64>(slice), timed ? std::min(slice, interpreted_length) : allowed);
     }
 }

@@ -108,6 +108,7 @@ void fill_stack(Thread& thread, const Executable& program, u32 bias, u32 interpr
         {AT_DCACHEBSIZE, machine::line_size},
         {AT_ICACHEBSIZE, machine::line_size},
         {AT_UCACHEBSIZE, 0},
+        {AT_SYSINFO_EHDR, kernel_of(thread).trampolines},
         {AT_HWCAP, hardware_capabilities},
         {AT_HWCAP2, 0},
         {AT_PAGESZ, page_size},

@@ -1,9 +1,9 @@
-// libgcc unwinds through a handler, as cancelling a thread needs, by recognising the trampoline's instructions and
-// reading the registers at fixed distances from the stack pointer. So every offset here is part of the ABI.
+// Handlers read these frames, and so do old unwinders, at fixed distances from the stack pointer.
 #include "system/linux/signal_frames.h"
 
 #include "system/linux/kernel.h"
 #include "system/linux/report.h"
+#include "system/linux/vdso.h"
 
 #include <fmt/core.h>
 
@@ -22,7 +22,7 @@ struct Layout {
     u32 registers, floats, vectors;
 };
 constexpr Layout wide_frame{.size = 2016,
-                            .trampoline = 0,
+                            .trampoline = first_trampoline,
                             .info = 1880,
                             .ucontext = 128,
                             .sigcontext = 296,
@@ -32,7 +32,7 @@ constexpr Layout wide_frame{.size = 2016,
                             .floats = 744,
                             .vectors = 1024};
 constexpr Layout narrow_frame{.size = 1392,
-                              .trampoline = 64,
+                              .trampoline = first_trampoline,
                               .info = 80,
                               .ucontext = 208,
                               .sigcontext = 0,
@@ -42,7 +42,7 @@ constexpr Layout narrow_frame{.size = 1392,
                               .floats = 592,
                               .vectors = 864};
 constexpr Layout old_frame{.size = 1088,
-                           .trampoline = 72,
+                           .trampoline = first_trampoline + 16,
                            .info = 0,
                            .ucontext = 0,
                            .sigcontext = 64,
@@ -158,15 +158,15 @@ void call_handler(Thread& thread, u64 frame, const Layout& layout, const Deliver
 
 u32 map_trampolines(Thread& thread) {
     constexpr u32 addi_r1 = 0x38210000, li_r0 = 0x38000000, sc = 0x44000002, sigreturn = 119, rt_sigreturn = 172;
-    /// libgcc looks for this after a trampoline that is not on the stack.
-    constexpr i64 not_on_stack = -21 * 8;
-    const u32 address = thread.memory.map({.size = ppu::page_size, .name = "[sigreturn]"});
-    Fields code(thread, address);
-    code.at(wide_frame.trampoline).put<u32>(addi_r1 | wide_gap, li_r0 | rt_sigreturn, sc).at(32).put<i64>(not_on_stack);
-    code.at(narrow_frame.trampoline).put<u32>(li_r0 | rt_sigreturn, sc);
-    code.at(old_frame.trampoline).put<u32>(li_r0 | sigreturn, sc);
-    thread.memory.protect(address, ppu::page_size, machine::page::executable);
-    return address;
+    /// Old unwinders look for -168 this far after a 64-bit trampoline that is not on the stack.
+    const std::vector<u32> wide_code{addi_r1 | wide_gap, li_r0 | rt_sigreturn, sc, 0, 0, 0, 0, 0, ~0U, -168U};
+    const auto trampoline = [](const Layout& layout, std::vector<u32> code) {
+        return Trampoline{layout.trampoline, std::move(code), layout.registers, layout.floats, layout.vectors};
+    };
+    if (thread.wide())
+        return map_vdso(thread, {trampoline(wide_frame, wide_code)});
+    return map_vdso(
+        thread, {trampoline(narrow_frame, {li_r0 | rt_sigreturn, sc}), trampoline(old_frame, {li_r0 | sigreturn, sc})});
 }
 
 void enter_handler(Thread& thread, const Delivery& delivery) {

@@ -83,11 +83,17 @@ void Watcher::watch(Thread& thread, std::vector<pollfd> descriptors) {
     nudge();
 }
 
+/// A poll keeps its files open, and would hide their closing from the other end of a pipe. So this leaves an entry
+/// without a thread, which the watcher removes when it is between polls.
 void Watcher::forget(const Thread& thread) {
-    const std::lock_guard lock(mutex_);
-    // A poll keeps its files open, and would hide their closing from the other end of a pipe.
-    if (std::erase_if(watched_, [&](const auto& entry) { return entry.first.get() == &thread; }))
-        nudge();
+    std::unique_lock lock(mutex_);
+    if (!std::erase_if(watched_, [&](const auto& entry) { return entry.first.get() == &thread; }))
+        return;
+    watched_.try_emplace(nullptr);
+    for (nudge(); watched_.contains(nullptr); lock.lock()) {
+        lock.unlock();
+        std::this_thread::yield();
+    }
 }
 
 void Watcher::work() {
@@ -95,6 +101,7 @@ void Watcher::work() {
         std::vector<pollfd> descriptors{{signal_file_, POLLIN}};
         std::vector<std::shared_ptr<Thread>> owners(1);
         std::unique_lock lock(mutex_);
+        watched_.erase(nullptr);
         for (const auto& [thread, own] : watched_) {
             descriptors.insert(descriptors.end(), own.begin(), own.end());
             owners.resize(descriptors.size(), thread);
