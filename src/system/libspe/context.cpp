@@ -15,13 +15,19 @@ Context::Context(os::Process& process, unsigned number, u32 given_flags, std::sh
     set_signal_or_mode(2, flags & SPE_CFG_SIGNOTIFY2_OR);
 }
 
-void Context::add_watcher(Thread& thread) {
+bool Context::add_watcher(Thread& thread) {
     if (latest_watcher_ == &thread)
-        return;
+        return false;
     const std::lock_guard lock(watchers_lock_);
     latest_watcher_ = &thread;
     std::erase_if(watchers_, [&](const auto& other) { return other->ended() || other.get() == &thread; });
+    // Any others look again by themselves, a little later. Waking a crowd for one word would cost more.
+    constexpr std::size_t most_watchers = 4;
+    const bool crowded = watchers_.size() == most_watchers;
+    if (crowded)
+        watchers_.erase(watchers_.begin());
     watchers_.push_back(thread.shared_from_this());
+    return crowded;
 }
 
 void Context::being_polled() {

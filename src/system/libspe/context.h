@@ -5,6 +5,7 @@
 
 #include "machine/spu/controlled.h"
 #include "system/libspe/assistant.h"
+#include "system/libspe/line.h"
 #include "system/linux/process.h"
 
 #include <libspe2-types.h>
@@ -53,9 +54,11 @@ public:
     std::atomic<u32> unreported_tags = 0;
     /// What each mailbox's status call last said, unless a word has been moved since.
     alignas(64) std::array<std::atomic<i32>, 3> last_status{-1, -1, -1};
+    std::array<Line, 3> lines;
 
-    /// The thread may poll registers from now on, and is woken when they change.
-    void add_watcher(Thread& thread);
+    /// The thread may poll registers from now on, and is woken when they change. Returns true if there is a crowd:
+    /// so many threads have polled lately that this one has taken another's place.
+    bool add_watcher(Thread& thread);
     void being_polled() override;
 
     /// Guards the rest.

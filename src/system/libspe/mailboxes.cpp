@@ -6,6 +6,8 @@ namespace {
 
 using Box = Context::Box;
 
+constexpr i64 rest_in_crowd = ppu::clock_rate / 1000;
+
 /// Moves one word if it can.
 bool move_word(const Thread& thread, Context& context, Box box, u64 address) {
     if (context.available(box) == 0)
@@ -26,6 +28,17 @@ void note_failed_poll(Thread& thread, Context& context) {
     thread.note_failed_poll();
 }
 
+i64 wait_in_line(const Call& call, const std::shared_ptr<Context>& context, Box box, i64 deadline) {
+    // Words that have moved must not move again, so a signal ends the call with their count. A poll cannot fail.
+    const auto interrupted = [&thread = call.thread, context, box, deadline] {
+        context->lines[static_cast<unsigned>(box)].leave(thread);
+        return thread.progress || deadline != machine::never ? std::optional<i64>(thread.progress) : std::nullopt;
+    };
+    const char* what =
+        box == Box::inbound ? "to read its full inbound mailbox" : "to write its outbound interrupt mailbox";
+    return call.wait_for(*context, what, {.deadline = deadline, .interrupted = interrupted});
+}
+
 } // namespace
 
 i64 move_words(const Call& call, Box box, u32 behaviour) {
@@ -44,15 +57,29 @@ i64 move_words(const Call& call, Box box, u32 behaviour) {
         return moved >= needed;
     };
 
-    if (!move()) {
-        context->changes.add(thread);
-        if (!move())
-            return call.wait_for(
-                *context,
-                box == Box::inbound ? "to read its full inbound mailbox" : "to write its outbound interrupt mailbox",
-                // Words that have moved must not move again, so a signal ends the call with their count.
-                {.interrupted = [&moved] { return moved ? std::optional<i64>(moved) : std::nullopt; }});
+    Line& line = context->lines[static_cast<unsigned>(box)];
+    i64 deadline = machine::never;
+    bool joined = thread.retrying(), done = false;
+    try {
+        done = move();
+        // A crowd that polls would leave the SPE hardly a turn, so its members rest as if the kernel had chosen others.
+        if (done && count && !moved && (joined || context->add_watcher(thread))) {
+            deadline = thread.deadline_after(rest_in_crowd);
+            done = thread.now() >= deadline;
+        }
+        joined |= !done;
+        if (!done && line.join(thread)) {
+            context->changes.add(thread);
+            done = move() && moved;
+        }
+    } catch (const Failure&) {
+        line.leave(thread);
+        throw;
     }
+    if (!done)
+        return wait_in_line(call, context, box, deadline);
+    if (joined)
+        line.leave(thread);
     if (moved == 0)
         note_failed_poll(thread, *context);
     return static_cast<i64>(moved);

@@ -102,6 +102,8 @@ void Registry::destroy(u64 handle) {
     context->destroyed = true;
     lock.unlock();
     context->changes.wake();
+    for (Line& line : context->lines)
+        line.dismiss();
     release(context);
 }
 
