@@ -39,4 +39,4 @@ configured:
 runnable:
 	@scripts/install-packages build
 	@test -f build/build.ninja || cmake --preset default --log-level=WARNING -DCELLAR_TESTS=OFF
-	cmake --build build --target cellar spu_programs
+	cmake --build build --target cellar spu_programs ppu_libspe2

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import bench_compiler
 import bench_ppe
+import bench_spes
 from measure import BUILD, MANDELBROT, WORKLOADS, Runner, workload_options
 
 TRIVIAL = BUILD / "benchmarks" / "trivial.elf"
@@ -77,7 +78,11 @@ def main() -> None:
     parser.add_argument("elf", nargs="*", type=Path, help="default: the demo and any ../shared/spu-workloads/*.elf")
     parser.add_argument("--instructions", type=float, default=1e9, help="about how many to run (default: 1e9)")
     parser.add_argument("--compiler", action="store_true", help="measure only the compiler")
+    parser.add_argument("--spes", action="store_true", help="measure only a PPE program with its SPEs")
     arguments = parser.parse_args()
+    if arguments.spes:
+        bench_spes.report()
+        return
     if arguments.compiler and arguments.elf:
         parser.error("--compiler takes no programs")
 
@@ -86,6 +91,8 @@ def main() -> None:
         print()
     if not arguments.elf:
         bench_compiler.report()
+        print()
+        bench_spes.report()
 
 
 if __name__ == "__main__":
