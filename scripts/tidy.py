@@ -2,8 +2,8 @@
 """Runs clang-tidy on the given files, except those that passed before with the same contents.
 
 A pass is remembered in the user's cache under a hash of the file, everything it includes, its compiler flags, and
-clang-tidy's version and settings. Files for the SPU are read as `spu_entry` says. Others that the build in build/ does
-not compile by itself are skipped.
+clang-tidy's version and settings. Files for the SPU and the PPE are read as `spu_entry` and `ppe_entry` say. Others
+that the build in build/ does not compile by itself are skipped.
 """
 
 import hashlib
@@ -22,6 +22,8 @@ BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cellar-build" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet"]
 SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs")]
+# These win over the SPU's folders that hold them.
+PPE_FOLDERS = [ROOT / name for name in ("sdk/ppu", "benchmarks/ppe", "benchmarks/spes/ppe", "tests/libspe/ppe")]
 
 
 @cache
@@ -42,6 +44,14 @@ def spu_entry(file: Path) -> dict[str, str]:
         *["-include", str(ROOT / "scripts" / "tidy-spu.h")],
         *([] if is_c else ["-isystem", str(include / "c++")]),
         *["-I", str(ROOT / "sdk" / "spu" / "include"), "-idirafter", str(include), "-c", str(file)],
+    ]
+    return {"file": str(file), "directory": str(BUILD), "command": shlex.join(command)}
+
+
+def ppe_entry(file: Path) -> dict[str, str]:
+    command = [
+        *["clang-19" if file.suffix == ".c" else "clang++-19", "--target=powerpc64-linux-gnu", "-mcpu=970", "-w"],
+        *["-D__PPU__", "-I", str(ROOT / "src"), "-idirafter", str(BUILD / "ppu" / "include"), "-c", str(file)],
     ]
     return {"file": str(file), "directory": str(BUILD), "command": shlex.join(command)}
 
@@ -76,6 +86,7 @@ def main() -> int:
     database = json.loads((BUILD / "compile_commands.json").read_text())
     entries = {entry["file"]: entry for entry in database if Path(entry["file"]).resolve() in wanted}
     entries |= {str(file): spu_entry(file) for file in wanted if any(map(file.is_relative_to, SPU_FOLDERS))}
+    entries |= {str(file): ppe_entry(file) for file in wanted if any(map(file.is_relative_to, PPE_FOLDERS))}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(passes, entries.values()))

@@ -67,7 +67,8 @@ TEST_P(Docs, ExamplesPrintWhatTheySay) {
     EXPECT_GT(transcripts, 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Pages, Docs, testing::Values("running", "linux", "compiling", "embedding", "libraries"),
+INSTANTIATE_TEST_SUITE_P(Pages, Docs,
+                         testing::Values("running", "linux", "libspe2", "compiling", "embedding", "libraries"),
                          [](const auto& page) { return std::string(page.param); });
 
 } // namespace
