@@ -1,4 +1,4 @@
-"""Measures Cellar's speed against a real 3.2 GHz SPE, its start-up time and its memory; then its compiler.
+"""Measures Cellar's speed against a real 3.2 GHz SPE, its start-up time and its memory; then the rest.
 
 Each program gets 16 MiB of main memory at argp and a repeat count in envp. Times are of the whole process, and the
 real SPE's time is the cycle model's count. Run it through `make bench ARGS=...`.
@@ -79,9 +79,10 @@ def main() -> None:
     parser.add_argument("--instructions", type=float, default=1e9, help="about how many to run (default: 1e9)")
     parser.add_argument("--compiler", action="store_true", help="measure only the compiler")
     parser.add_argument("--spes", action="store_true", help="measure only a PPE program with its SPEs")
+    parser.add_argument("--ppe", action="store_true", help="measure only the PPE, beside qemu")
     arguments = parser.parse_args()
-    if arguments.spes:
-        bench_spes.report()
+    if arguments.spes or arguments.ppe:
+        (bench_spes if arguments.spes else bench_ppe).report()
         return
     if arguments.compiler and arguments.elf:
         parser.error("--compiler takes no programs")
@@ -91,8 +92,10 @@ def main() -> None:
         print()
     if not arguments.elf:
         bench_compiler.report()
-        print()
-        bench_spes.report()
+    if not arguments.elf and not arguments.compiler:
+        for part in bench_ppe, bench_spes:
+            print()
+            part.report()
 
 
 if __name__ == "__main__":

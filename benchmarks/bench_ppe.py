@@ -41,7 +41,3 @@ def report() -> None:
         print(f"{'geometric mean':16}{cold:10.2f}{warm:10.2f}")
         start = min(timed([str(CELLAR), "run", programs[0], "0"]).seconds for _ in range(10))
         print(f"\nA dynamically linked program that only prints a line takes {start * 1000:.0f} ms.")
-
-
-if __name__ == "__main__":
-    report()

@@ -23,7 +23,11 @@ PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cel
 TIDY = ["clang-tidy-19", "--quiet"]
 SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs")]
 # These win over the SPU's folders that hold them.
-PPE_FOLDERS = [ROOT / name for name in ("sdk/ppu", "benchmarks/ppe", "benchmarks/spes/ppe", "tests/libspe/ppe")]
+PPE_FOLDERS = [
+    *(ROOT / name for name in ("sdk/ppu", "sdk/both", "benchmarks/ppe", "benchmarks/spes/ppe")),
+    *(ROOT / "tests" / name for name in ("libspe/ppe", "ppu/programs", "cell_sdk/programs")),
+    ROOT / "examples" / "mandelbrot" / "cell.c",
+]
 
 
 @cache

@@ -68,7 +68,8 @@ TEST_P(Docs, ExamplesPrintWhatTheySay) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Pages, Docs,
-                         testing::Values("running", "linux", "libspe2", "compiling", "embedding", "libraries"),
+                         testing::Values("running", "tutorial", "linux", "libspe2", "compiling", "embedding",
+                                         "libraries"),
                          [](const auto& page) { return std::string(page.param); });
 
 } // namespace

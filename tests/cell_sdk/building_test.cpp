@@ -29,6 +29,11 @@ TEST_F(Building, MakeFooterBuildsEmbedsAndCleans) {
     }
 }
 
+TEST_F(Building, MakeFooterFindsSourcesThroughVpath) {
+    write("Makefile", "VPATH := spu/\nPROGRAM_spu := found\ninclude $(CELL_TOP)/buildutils/make.footer\n");
+    EXPECT_EQ(output_of("export MAKEFLAGS=; rm main.c; make -s && ls found"), "found\n");
+}
+
 TEST_F(Building, CMakeBuildsAndEmbeds) {
     write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
         project(Whole C)
