@@ -5,7 +5,7 @@
 namespace cellar::machine {
 namespace {
 
-const Options& supported(const Options& options) {
+Options supported(Options options) {
     if (!host_supports(options.host_level))
         refuse("this computer cannot run code of that host level: choose a lower one, or leave it unset");
     return options;

@@ -74,7 +74,8 @@ int Window::protect(u32 address, u32 size, u8 access) {
 
 void Window::unmap(u32 address, u32 size) {
     set_entries(address, size, 0);
-    mmap(space.memory + address, size, PROT_NONE, MAP_PRIVATE | MAP_FIXED | anonymous, -1, 0);
+    if (mmap(space.memory + address, size, PROT_NONE, MAP_PRIVATE | MAP_FIXED | anonymous, -1, 0) == MAP_FAILED)
+        refuse("cannot unmap {:#x}, for the host allows no more mappings. Raise vm.max_map_count", address);
 }
 
 std::optional<u64> Window::first_without(u8 bit, u64 address, u64 size) const {

@@ -54,8 +54,9 @@ public:
     /// A call that the host's of that number can serve as it is.
     template <class... Types>
     void forward(std::string_view names, long host_number) {
-        add(names,
-            [host_number](Thread&, Types... values) { return from_host(syscall(host_number, plain(values)...)); });
+        add(names, [host_number](Thread&, const Types&... values) {
+            return from_host(syscall(host_number, plain(values)...));
+        });
     }
 
 private:

@@ -150,7 +150,7 @@ std::optional<Delivery> Signals::next(Thread& thread, bool can_handle) {
         while (std::optional<Signal> signal = take(thread, set & ~deferred)) {
             Action& action = actions_[signal->number];
             if (handled & bit_of(signal->number)) {
-                const Delivery delivery{std::move(*signal), action};
+                Delivery delivery{std::move(*signal), action};
                 if (action.flags & SA_RESETHAND)
                     action.handler = Action::by_default;
                 return delivery;
