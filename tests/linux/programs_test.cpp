@@ -34,7 +34,7 @@ protected:
     }
 };
 
-auto ends(int status, auto... texts) {
+auto ends(int status, const auto&... texts) {
     return FieldsAre(status, "", AllOf(HasSubstr("cellar: "), HasSubstr(texts)...));
 }
 
