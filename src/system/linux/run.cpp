@@ -4,8 +4,13 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <chrono>
+#include <thread>
+
 namespace cellar::os {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 constexpr int killed_by = 128;
 
@@ -27,8 +32,23 @@ void print_counts(const Process& process) {
                process.kernel->threads.totals().cycles);
 }
 
+/// Code being compiled can speed up only later runs, so it may add no more than a quarter to this one. LLVM cannot be
+/// interrupted, and the only way to leave it behind is to end the host's process.
+void leave_if_compiling_drags(Process& process, Clock::time_point start, int status) {
+    process.chip.scheduler->shut_down();
+    const auto deadline = Clock::now() + (Clock::now() - start) / 4;
+    while (process.chip.library.busy()) {
+        if (Clock::now() > deadline) {
+            std::fflush(nullptr);
+            std::_Exit(status);
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
+    }
+}
+
 /// A forked child that a signal kills must be seen to die of it by its parent.
 int run_to_end(Process& process) {
+    const auto start = Clock::now();
     process.chip.scheduler->start(*process.kernel->threads.living().at(0));
     try {
         process.chip.scheduler->wait();
@@ -37,6 +57,7 @@ int run_to_end(Process& process) {
         print_counts(process);
         if (exit.killed && process.kernel->forked)
             act_by_default(exit.status - killed_by);
+        leave_if_compiling_drags(process, start, exit.status);
         return exit.status;
     } catch (const Error& error) {
         print_counts(process);
