@@ -73,8 +73,8 @@ int run_command(int argc, char** argv) {
     // The compiler reads its own flags, which follow other rules.
     if (argc > 1 && argv[1] == std::string_view("cc"))
         become_compiler({argv + 2, argv + argc});
- if (argc > 1 && argv[1] == std::string_view("setup"))
- become_setup({argv + 2, argv + argc});
+    if (argc > 1 && argv[1] == std::string_view("setup"))
+        become_setup({argv + 2, argv + argc});
 
     LoneProgram lone{.options = Options::from_environment()};
     std::string path;
@@ -88,7 +88,8 @@ int run_command(int argc, char** argv) {
     CLI::App& disasm = *app.add_subcommand("disasm", "Print a program's code");
     app.add_subcommand("cc", "Compile and link, with GCC's options and --target spu, ppu32 or ppu64");
     app.add_subcommand("setup", "Link IBM's install folders to Cellar, and let Linux start Cell programs");
-    const CLI::App& env = *app.add_subcommand("env", "Print shell commands that put spu-gcc, ppu-gcc and their kin on PATH");
+    const CLI::App& env =
+        *app.add_subcommand("env", "Print shell commands that put spu-gcc, ppu-gcc and their kin on PATH");
     for (CLI::App* command : {&run, &disasm})
         command->add_option("PROGRAM", path, "A PowerPC Linux or SPU executable, or an SPU source file")
             ->required()

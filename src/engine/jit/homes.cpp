@@ -5,8 +5,8 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
 #include <map>
@@ -29,7 +29,8 @@ constexpr std::int64_t widest = 64;
 std::optional<std::int64_t> place_of(const llvm::Instruction& access) {
     const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
     std::int64_t offset = 0;
-    const bool known = pointer && llvm::GetPointerBaseWithConstantOffset(pointer, offset, access.getDataLayout()) == access.getFunction()->getArg(0);
+    const bool known = pointer && llvm::GetPointerBaseWithConstantOffset(pointer, offset, access.getDataLayout()) ==
+                                      access.getFunction()->getArg(0);
     return known ? std::optional(offset) : std::nullopt;
 }
 
@@ -49,7 +50,8 @@ bool may_reach_state(const llvm::Instruction& instruction) {
 using Accesses = llvm::SmallVector<llvm::Instruction*, 4>;
 
 /// Moves a place into a variable for as long as a loop runs.
-void promote(const llvm::Loop& loop, llvm::ArrayRef<llvm::BasicBlock*> exits, std::int64_t offset, const Accesses& accesses) {
+void promote(const llvm::Loop& loop, llvm::ArrayRef<llvm::BasicBlock*> exits, std::int64_t offset,
+             const Accesses& accesses) {
     llvm::Function& region = *loop.getHeader()->getParent();
     llvm::Type* type = llvm::getLoadStoreType(accesses[0]);
     llvm::IRBuilder<> ir(&region.front().front());
@@ -89,12 +91,16 @@ void promote(const llvm::Loop& loop, const llvm::DominatorTree& dominators) {
         }
     for (const auto& [offset, accesses] : places) {
         const std::int64_t at = offset, end = end_of(*accesses[0], at);
-        const bool whole = llvm::all_of(accesses, [&](llvm::Instruction* access) { return end_of(*access, at) == end; }) &&
-                           llvm::all_of(llvm::seq(at, end), [&](std::int64_t byte) { return owners[byte] == at; });
+        const bool whole =
+            llvm::all_of(accesses, [&](llvm::Instruction* access) { return end_of(*access, at) == end; }) &&
+            llvm::all_of(llvm::seq(at, end), [&](std::int64_t byte) { return owners[byte] == at; });
         // A value that is only written would tie up a register until the next exit, unless no exit comes before it.
         const bool read = llvm::any_of(accesses, llvm::IsaPred<llvm::LoadInst>);
         const auto gains = [&](const llvm::Instruction* access) {
-            return llvm::isa<llvm::StoreInst>(access) && (read || llvm::all_of(exiting, [&](const llvm::BasicBlock* last) { return dominators.dominates(access->getParent(), last); }));
+            return llvm::isa<llvm::StoreInst>(access) &&
+                   (read || llvm::all_of(exiting, [&](const llvm::BasicBlock* last) {
+                        return dominators.dominates(access->getParent(), last);
+                    }));
         };
         if (whole && llvm::any_of(accesses, gains))
             promote(loop, exits, at, accesses);
@@ -103,7 +109,7 @@ void promote(const llvm::Loop& loop, const llvm::DominatorTree& dominators) {
 
 void tidy(llvm::Instruction& access, std::int64_t offset, Contents& contents) {
     llvm::Type* type = llvm::getLoadStoreType(&access);
- const std::int64_t end = end_of(access, offset);
+    const std::int64_t end = end_of(access, offset);
     auto* store = llvm::dyn_cast<llvm::StoreInst>(&access);
     if (const auto same = contents.find(offset);
         !store && same != contents.end() && llvm::CastInst::isBitCastable(same->second.value->getType(), type)) {

@@ -40,7 +40,8 @@ CELLAR_OPAQUE double calculate(FloatUnit& unit, double a, double b, double c) {
     // denormal may be at any bit.
     constexpr bool fused = op >= FloatOp::madd && op <= FloatOp::nmsub;
     constexpr u64 least_single = u64{897} << 53;
-    if (single && fused && (static_cast<u32>(bits_of(result)) << 3 == 1U << 31 || (bits_of(result) << 1) - 1 < least_single)) [[unlikely]]
+    if (single && fused &&
+        (static_cast<u32>(bits_of(result)) << 3 == 1U << 31 || (bits_of(result) << 1) - 1 < least_single)) [[unlikely]]
         return exactly();
     if (single)
         result = static_cast<float>(result);
