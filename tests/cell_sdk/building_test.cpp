@@ -34,6 +34,28 @@ TEST_F(Building, MakeFooterFindsSourcesThroughVpath) {
     EXPECT_EQ(output_of("export MAKEFLAGS=; rm main.c; make -s && ls found"), "found\n");
 }
 
+TEST_F(Building, MakeFooterFollowsObjectsIntoSubfolders) {
+    output_of("mkdir sub");
+    write("sub/part.cpp",
+          "#include \"part.h\"\nextern \"C\" int helper();\nint main() { return *new int(N) + helper(); }");
+    write("sub/part.h", "#define N 1");
+    write("helper.c", "int helper(void) { return 10; }");
+    write("Makefile",
+          "PROGRAM_ppu := whole\nOBJS := sub/part.o\nIMPORTS := helper.o\ninclude $(CELL_TOP)/buildutils/make.footer");
+    const std::string build_and_run = "export MAKEFLAGS=; make -s && cellar run whole";
+    EXPECT_EQ(shell(build_and_run).status, 11);
+    write("sub/part.h", "#define N 2");
+    EXPECT_EQ(shell(build_and_run).status, 12);
+    EXPECT_EQ(output_of("export MAKEFLAGS=; make -s clean; ls sub"), "part.cpp\npart.h\n");
+}
+
+TEST_F(Building, RefusesHalfAProgramAndTwoProcessorsInAFolder) {
+    EXPECT_THAT(shell("spu-gcc spu/worker.c && head -c 900 a.out >half && ppu-embedspu half half half.o").err,
+                HasSubstr("half is missing, cut short"));
+    write("Makefile", "PROGRAM_ppu := a\nPROGRAM_spu := b\ninclude $(CELL_TOP)/buildutils/make.footer");
+    EXPECT_THAT(shell("MAKEFLAGS= make").err, HasSubstr("targets for spu ppu;"));
+}
+
 TEST_F(Building, CMakeBuildsAndEmbeds) {
     write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
         project(Whole C)

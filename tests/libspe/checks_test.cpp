@@ -35,9 +35,9 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Combine(testing::Values(32, 64),
                      testing::Values("exit", "user_registers", "entry_points", "callbacks", "interruption",
                                      "many_contexts", "contexts_are_freed", "destroy_while_running", "affinity",
-                                     "mailboxes", "polling", "many_readers", "signals", "proxy_dma", "events",
-                                     "cancellation", "mapped_mailboxes", "signals_between_spes", "mapped_proxy_dma",
-                                     "run_control", "descriptors", "heap", "sleeping")),
+                                     "mailboxes", "signal_in_mailbox_write", "polling", "many_readers", "signals",
+                                     "proxy_dma", "events", "cancellation", "mapped_mailboxes", "signals_between_spes",
+                                     "mapped_proxy_dma", "run_control", "descriptors", "heap", "sleeping")),
     [](const auto& test) { return std::get<1>(test.param) + std::to_string(std::get<0>(test.param)); });
 
 class Libspe : public testing::TestWithParam<int> {};

@@ -60,14 +60,35 @@ int spe_out_mbox_read(spe_context_ptr_t spe, unsigned* words, int count) {
 
 int spe_out_mbox_status(spe_context_ptr_t spe) { return HOST(out_mbox_status, spe); }
 
-int spe_in_mbox_write(spe_context_ptr_t spe, unsigned* words, int count, unsigned behaviour) {
+static int write_some(spe_context_ptr_t spe, unsigned* words, int count, unsigned behaviour) {
     return HOST(in_mbox_write, spe, words, count, behaviour);
+}
+
+static int read_some(spe_context_ptr_t spe, unsigned* words, int count, unsigned behaviour) {
+    return CANCELLABLE(HOST(out_intr_mbox_read, spe, words, count, behaviour));
+}
+
+// A signal ends the host's call once a word has moved, but a program that asks for all of them must get all.
+static int move_words(__typeof__(write_some) move, spe_context_ptr_t spe, unsigned* words, int count,
+                      unsigned behaviour) {
+    int total = 0;
+    do {
+        const int moved = move(spe, words + total, count - total, behaviour);
+        if (moved < 0)
+            return moved;
+        total += moved;
+    } while (behaviour == SPE_MBOX_ALL_BLOCKING && total < count);
+    return total;
+}
+
+int spe_in_mbox_write(spe_context_ptr_t spe, unsigned* words, int count, unsigned behaviour) {
+    return move_words(write_some, spe, words, count, behaviour);
 }
 
 int spe_in_mbox_status(spe_context_ptr_t spe) { return HOST(in_mbox_status, spe); }
 
 int spe_out_intr_mbox_read(spe_context_ptr_t spe, unsigned* words, int count, unsigned behaviour) {
-    return CANCELLABLE(HOST(out_intr_mbox_read, spe, words, count, behaviour));
+    return move_words(read_some, spe, words, count, behaviour);
 }
 
 int spe_out_intr_mbox_status(spe_context_ptr_t spe) { return HOST(out_intr_mbox_status, spe); }

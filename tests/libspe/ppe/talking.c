@@ -1,6 +1,9 @@
 // Mailboxes, signals, proxy DMA and events, through libspe2's functions.
 #include "checks.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 CHECK(mailboxes) {
     struct job* job = prepare(0, echo_interrupt, 0);
     unsigned words[] = {1, 2, 3, 4, 5, 6}, answers[6] = {0};
@@ -18,6 +21,24 @@ CHECK(mailboxes) {
         EXPECT(answers[n] == words[n] + 1);
     send_word(job, 0);
     EXPECT(finish(job) == 0);
+}
+
+static struct job* waiting_job;
+static void start_waiting_job(int signal) {
+    (void)signal;
+    start(waiting_job);
+}
+
+// The fifth word does not fit until the handler has started the SPE.
+CHECK(signal_in_mailbox_write) {
+    unsigned words[] = {1, 2, 3, 4, 5}, answers[5];
+    waiting_job = prepare(0, echo_interrupt, 0);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = start_waiting_job, .sa_flags = SA_RESTART}, NULL);
+    ualarm(50000, 0);
+    EXPECT(spe_in_mbox_write(waiting_job->spe, words, 5, SPE_MBOX_ALL_BLOCKING) == 5);
+    EXPECT(spe_out_intr_mbox_read(waiting_job->spe, answers, 5, SPE_MBOX_ALL_BLOCKING) == 5 && answers[4] == 6);
+    send_word(waiting_job, 0);
+    EXPECT(finish(waiting_job) == 0);
 }
 
 CHECK(polling) {
