@@ -25,7 +25,7 @@ int main(int argc, char** argv) {
     const int usable = spe_cpu_info_get(SPE_COUNT_USABLE_SPES, -1), count = usable < most_spes ? usable : most_spes;
     pthread_t threads[most_spes];
     for (int n = 0; n < count; ++n)
-        pthread_create(&threads[n], NULL, run_spe, argv);
+        pthread_create(&threads[n], NULL, run_spe, (void*)argv);
     for (int n = 0; n < count; ++n) {
         void* failure = NULL;
         pthread_join(threads[n], &failure);

@@ -29,8 +29,8 @@ static void compare(const char* name, float x, float got, double wanted, double 
         for (int n = 0; n < 4; ++n)                                                                                    \
             compare(#name, x[n], got[n], wanted, floor);                                                               \
     }
-#define UNARY(name, model, ...) CHECK(name, name##f4(x), model(x[n]), __VA_ARGS__)
-#define BINARY(name, model, ...) CHECK(name, name##f4(x, y), model(x[n], y[n]), __VA_ARGS__)
+#define UNARY(name, model, ...) CHECK(name, name##f4(x), model((double)x[n]), __VA_ARGS__)
+#define BINARY(name, model, ...) CHECK(name, name##f4(x, y), model((double)x[n], (double)y[n]), __VA_ARGS__)
 
 static void check_arrays(void) {
     float in[11], out[23];
@@ -44,7 +44,11 @@ static void check_arrays(void) {
         out[2 * count] = -2;
         vscosisin(out, in, &count);
         for (int n = 0; n <= 2 * count; ++n)
-            compare("vscosisin", in[n / 2], out[n], n == 2 * count ? -2 : n % 2 ? sin(in[n / 2]) : cos(in[n / 2]), 0.1);
+            compare("vscosisin", in[n / 2], out[n],
+                    n == 2 * count ? -2
+                    : n % 2        ? sin((double)in[n / 2])
+                                   : cos((double)in[n / 2]),
+                    0.1);
     }
 }
 

@@ -8,9 +8,16 @@
 #include <altivec.h>
 #endif
 
+#ifdef __clang_analyzer__
+/* Plain Clang compares AltiVec's vectors as a whole, and these by element, as both of Cellar's compilers do. */
+typedef float __f4 __attribute__((vector_size(16)));
+typedef signed int __i4 __attribute__((vector_size(16)));
+typedef unsigned int __u4 __attribute__((vector_size(16)));
+#else
 typedef __vector float __f4;
 typedef __vector signed int __i4;
 typedef __vector unsigned int __u4;
+#endif
 typedef struct {
     __i4 quot, rem;
 } divi4_t;
