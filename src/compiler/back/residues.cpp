@@ -68,7 +68,8 @@ std::optional<KnownBits> Residues::so_far(const Value* value) const {
 }
 
 std::optional<KnownBits> Residues::compute(const Instruction& instruction) const {
-    if (const std::optional<KnownBits> given = promised(&instruction))
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): as above
+    if (std::optional<KnownBits> given = promised(&instruction))
         return given;
     if (instruction.getType()->isIntegerTy() && instruction.getType()->getIntegerBitWidth() < bits)
         return KnownBits(bits);
