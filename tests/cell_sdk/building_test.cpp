@@ -1,6 +1,8 @@
 // The PPE's commands, make.footer, CMake, and `cellar setup`.
 #include "support/workshop.h"
 
+#include <fmt/core.h>
+
 namespace cellar::test {
 namespace {
 
@@ -22,8 +24,9 @@ protected:
 TEST_F(Building, MakeFooterBuildsEmbedsAndCleans) {
     for (const auto& [suffix, expected] : {std::pair<std::string, const char*>{"", "4 ELF\n"}, {"64", "8 ELF\n"}}) {
         const std::string footer = "\ninclude $(CELL_TOP)/buildutils/make.footer\n";
-        write("spu/Makefile", "PROGRAM_spu := worker\nLIBRARY_embed" + suffix + " := worker.a" + footer);
-        write("Makefile", "DIRS := spu\nPROGRAM_ppu" + suffix + " := whole\nIMPORTS := spu/worker.a -lspe2" + footer);
+        write("spu/Makefile", fmt::format("PROGRAM_spu := worker\nLIBRARY_embed{} := worker.a{}", suffix, footer));
+        write("Makefile",
+              fmt::format("DIRS := spu\nPROGRAM_ppu{} := whole\nIMPORTS := spu/worker.a -lspe2{}", suffix, footer));
         EXPECT_EQ(output_of("export MAKEFLAGS=; make -s -j4 && cellar run whole"), expected);
         EXPECT_EQ(output_of("export MAKEFLAGS=; make -s clean; find . -type f | wc -l"), "4\n");
     }
