@@ -204,6 +204,7 @@ Term term(SDValue value) {
     value = peekThroughBitcasts(value);
     Pattern pattern;
     pattern.fill(any_byte);
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDelete): it takes the union in std::optional for a second object
     if (number_in(value)) {
         for (int n = 0; n < size_of(value); ++n)
             pattern[n] = byte_in(value, n).index;
