@@ -21,6 +21,7 @@ using system::LoneProgram;
 constexpr const char* examples = R"text(Examples:
   cellar run ./prog input.txt                     a Cell Linux program, with arguments
   cellar run --spes 6 ./prog                      as on a PS3
+  cellar run --map /dev_hdd0=data test.self       a PS3 program, with a folder
   cellar run hello.c                              compile and run
   cellar cc --target spu -O2 -o hello.elf hello.c
   cellar run hello.elf
@@ -54,8 +55,8 @@ void declare_run_options(CLI::App& run, LoneProgram& lone) {
     declare_options(run, lone.options);
 }
 
-int run_linux(const CLI::App& run, const Options& options, const std::string& path,
-              std::vector<std::string> arguments) {
+int run_on_ppe(const CLI::App& run, const Options& options, const std::string& path, std::vector<std::string> arguments,
+               const std::vector<std::string>& folders) {
     for (const CLI::Option* option : run.get_options())
         if (option->get_group() == lone_group && *option)
             throw Error(
@@ -63,6 +64,8 @@ int run_linux(const CLI::App& run, const Options& options, const std::string& pa
                             option->get_name(), path));
     arguments.insert(arguments.begin(), path);
     os::Launch launch{.options = options, .program = path, .arguments = std::move(arguments)};
+    for (const std::string& folder : folders)
+        os::Folders::add(launch.folders, folder);
     for (char** variable = environ; *variable; ++variable)
         launch.environment.emplace_back(*variable);
     launch.sdk = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "ppu";
@@ -78,7 +81,7 @@ int run_command(int argc, char** argv) {
 
     LoneProgram lone{.options = Options::from_environment()};
     std::string path;
-    std::vector<std::string> arguments;
+    std::vector<std::string> arguments, folders;
 
     CLI::App app("Cellar builds and runs Cell/B.E. programs.", "cellar");
     app.set_version_flag("--version", "cellar " CELLAR_VERSION);
@@ -91,11 +94,14 @@ int run_command(int argc, char** argv) {
     const CLI::App& env =
         *app.add_subcommand("env", "Print shell commands that put spu-gcc, ppu-gcc and their kin on PATH");
     for (CLI::App* command : {&run, &disasm})
-        command->add_option("PROGRAM", path, "A PowerPC Linux or SPU executable, or an SPU source file")
+        command->add_option("PROGRAM", path, "A PowerPC Linux, PS3 or SPU executable, or an SPU source file")
             ->required()
             ->type_name("");
     run.add_option("ARG", arguments, "The program's arguments; a lone SPU program takes none")->type_name("");
     run.positionals_at_end();
+    run.add_option("--map", folders, "A folder that a PS3 program may use, as /dev_hdd0=FOLDER; may be repeated")
+        ->type_name("NAME=FOLDER")
+        ->allow_extra_args(false);
     declare_run_options(run, lone);
 
     try {
@@ -114,7 +120,7 @@ int run_command(int argc, char** argv) {
 
     if (ppu::Executable::recognises(path)) {
         if (run)
-            return run_linux(run, lone.options, path, arguments);
+            return run_on_ppe(run, lone.options, path, arguments, folders);
         std::fputs(ppu::Executable(path).disassemble().c_str(), stdout);
         return 0;
     }

@@ -143,16 +143,26 @@ void Bus::reserve(WordReservation& reservation, u64 address, std::span<u8> into)
     memory.read(address, into);
     std::ranges::copy(into, reservation.copy.begin());
     reservation.address = address;
+    reservation.size = into.size();
     reservation.held = true;
 }
 
 bool Bus::write_if_reserved(WordReservation& reservation, u64 address, std::span<const u8> from) {
-    if (!std::exchange(reservation.held, false) || reservation.address != address)
+    if (!std::exchange(reservation.held, false) || line_of(reservation.address) != line_of(address))
         return false;
     Stripe& own = stripe(address);
     const std::lock_guard lock(own.mutex);
-    if (own.version != reservation.version ||
-        !memory.exchange(address, std::span(reservation.copy).first(from.size()), from))
+    if (own.version != reservation.version)
+        return false;
+    // The reservation is for the line, so the store may go elsewhere in it, or have another size.
+    if (reservation.address != address || reservation.size != from.size()) {
+        auto now = reservation.copy;
+        memory.read(reservation.address, std::span(now).first(reservation.size));
+        if (now != reservation.copy)
+            return false;
+        memory.read(address, std::span(reservation.copy).first(from.size()));
+    }
+    if (!memory.exchange(address, std::span(reservation.copy).first(from.size()), from))
         return false;
     break_line(own, line_of(address), nullptr);
     return true;

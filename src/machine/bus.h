@@ -33,6 +33,7 @@ struct Reservation {
 struct WordReservation {
     bool held = false;
     u64 address = 0;
+    std::size_t size = 0;
     u64 version = 0;
     std::array<u8, 8> copy{};
 };

@@ -30,8 +30,7 @@ Machine::~Machine() { parts_->scheduler->shut_down(); }
 
 Spe& Machine::add_spe() {
     const std::lock_guard lock(parts_->mutex);
-    return parts_->spes.emplace_back(
-        parts_->spes.size(), spu::Surroundings{parts_->options, parts_->bus, *parts_->scheduler, parts_->library});
+    return parts_->spes.emplace_back(parts_->spes.size(), *parts_);
 }
 
 void Machine::map(std::uint64_t address, std::span<std::uint8_t> memory) {

@@ -5,6 +5,7 @@
 #include "isa/spu/table.h"
 #include "machine/elf.h"
 #include "machine/listing.h"
+#include "machine/self.h"
 #include "machine/source_lines.h"
 #include "machine/symbols.h"
 
@@ -63,8 +64,6 @@ void check_header(std::string_view name, Bytes image) {
     const llvm::StringRef start(reinterpret_cast<const char*>(image.data()), std::min<std::size_t>(image.size(), 4));
     if (image.empty())
         refuse(name, "the file is empty. Copy or link it again.");
-    if (start == llvm::StringRef("SCE\0", 4))
-        refuse(name, "this is a signed PS3 file, not an ELF file. Give the ELF file that it was made from.");
     if (!llvm::StringRef(ElfMagic).starts_with(start))
         refuse(name, "this is not an ELF file. Give an SPU executable, such as spu-ld makes.");
     require_bytes(name, image, "the ELF header", 0, sizeof(Elf32_Ehdr));
@@ -151,7 +150,8 @@ std::vector<std::uint8_t> read_file(const std::filesystem::path& path) {
     };
 
     read_more(sizeof(Elf32_Ehdr));
-    check_header(name, image);
+    if (!self::is_wrapped(image))
+        check_header(name, image);
     std::error_code unknown;
     if (const std::uintmax_t size = std::filesystem::file_size(path, unknown); !unknown)
         limit_size(name, size);
@@ -189,17 +189,14 @@ struct Program::Contents {
     Lazy<SourceLines> lines;
 };
 
-Program Program::read(const std::filesystem::path& path) {
-    Program program;
-    program.contents_ = std::make_shared<Contents>(path.string(), read_file(path));
-    return program;
-}
+Program Program::read(const std::filesystem::path& path) { return parse(read_file(path), path.string()); }
 
 Program Program::parse(Bytes elf, std::string name) {
-    check_header(name, elf);
     limit_size(name, elf.size());
+    std::vector<std::uint8_t> image = self::unwrap(name, {elf.begin(), elf.end()});
+    check_header(name, image);
     Program program;
-    program.contents_ = std::make_shared<Contents>(std::move(name), std::vector(elf.begin(), elf.end()));
+    program.contents_ = std::make_shared<Contents>(std::move(name), std::move(image));
     return program;
 }
 

@@ -1,5 +1,6 @@
 #include "machine/symbols.h"
 
+#include "isa/vector.h"
 #include "machine/elf.h"
 
 #include <fmt/format.h>
@@ -48,7 +49,8 @@ void Symbols::read(const auto& file) {
         const std::uint64_t offset = static_cast<std::uint32_t>(symbol.address - descriptors->sh_addr);
         if (offset + 8 > bytes.size())
             continue;
-        symbol.address = llvm::support::endian::read64be(&bytes[offset]);
+        // The PS3's addresses have 32 bits even there.
+        symbol.address = load_big32(&bytes[offset]) ?: load_big32(&bytes[offset + 4]);
         for (const Extent& extent : sections_)
             if (symbol.address - extent.address < extent.size)
                 symbol.section = extent.section;

@@ -118,7 +118,7 @@ std::string Window::explain_failure(u64 address, u64 size, bool writing) const {
                            *bad);
     const char* cure = "Look for a pointer that is wild or freed, or an index out of range";
     if (*bad < 0x10000)
-        cure = "Look for a null pointer";
+        cure = "Look for a null pointer, or a small number used as a pointer";
     else if (*bad >= ppu::window_size)
         cure = "All memory lies below 4 GiB: look for a wild pointer, or a 32-bit one that was sign-extended";
     return fmt::format("address {:#x} is not mapped. {}", *bad, cure);

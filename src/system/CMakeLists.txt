@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp linux/*.cpp libspe/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp linux/*.cpp libspe/*.cpp lv2/*.cpp)
 
 # The names and numbers of Linux's system calls on PowerPC, as {width, "name", number}.
 set(calls "")
@@ -9,7 +9,7 @@ foreach(width 32 64)
 endforeach()
 file(CONFIGURE OUTPUT linux_calls.inc CONTENT "${calls}")
 
-cellar_library(system ${sources} USES cellar_machine)
+cellar_library(system ${sources} USES cellar_machine LLVM Support)
 target_include_directories(cellar_system PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # The guest's headers give libspe2's constants. They come last, as they share names with the host's.
 target_compile_options(cellar_system PRIVATE -idirafter${PROJECT_SOURCE_DIR}/sdk/ppu/include)

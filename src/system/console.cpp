@@ -4,7 +4,7 @@
 #include <cellar/console.h>
 
 #include "system/assisted_call.h"
-#include "system/lv2.h"
+#include "system/lv2/requests.h"
 #include "system/own_files.h"
 
 #include <fmt/core.h>
@@ -63,9 +63,9 @@ public:
         if (!mailboxes_ || (channel != outbound_mailbox && channel != interrupt_mailbox))
             return Hooked::pass;
         const std::scoped_lock lock(mutex_);
-        if (channel == interrupt_mailbox && word == system::lv2::printf_request) {
+        if (channel == interrupt_mailbox && word == lv2::printf_request) {
             if (const auto address = spe_.read_outbound_mailbox()) {
-                for (const std::uint32_t answer : system::lv2::serve_printf(spe_, *address, files_.console()))
+                for (const std::uint32_t answer : lv2::serve_printf(spe_, *address, files_.console()))
                     send(answer);
                 return Hooked::done;
             }
@@ -82,12 +82,12 @@ public:
     /// Returns true if the program runs on.
     bool serve(Stop& stop) {
         const std::scoped_lock lock(mutex_);
-        if (stop.code == system::lv2::thread_exit || stop.code == system::lv2::group_exit) {
-            system::lv2::exit(spe_, stop);
+        if (stop.code == lv2::thread_exit || stop.code == lv2::group_exit) {
+            lv2::exit(spe_, stop);
             return false;
         }
         print_outbound();
-        return stop.code == system::lv2::yield || system::serve_assisted_call(spe_, files_, stop.code);
+        return stop.code == lv2::yield || system::serve_assisted_call(spe_, files_, stop.code);
     }
 
 private:

@@ -35,7 +35,7 @@ std::uint64_t LocalStore::integer(std::uint64_t address, unsigned size) const {
     return value;
 }
 
-std::string LocalStore::string(std::uint32_t address, std::size_t limit) const {
+std::string LocalStore::text(std::uint32_t address, std::size_t limit) const {
     const std::size_t room = local_store_size - std::min(address, local_store_size);
     const std::string_view text = bytes(address, std::min(limit, room));
     const std::size_t end = text.find('\0');

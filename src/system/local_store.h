@@ -1,6 +1,8 @@
 // Checked, big-endian access to local store. Every pointer that a guest passes goes through here.
 #pragma once
 
+#include "system/guest_memory.h"
+
 #include <cellar/spe.h>
 
 #include <cstdint>
@@ -11,19 +13,16 @@
 namespace cellar::system {
 
 /// Each function throws Error where the bytes do not all lie in local store.
-class LocalStore {
+class LocalStore final : public GuestMemory {
 public:
     explicit LocalStore(Spe& spe) : spe_(spe) {}
 
     std::string_view bytes(std::uint64_t address, std::uint64_t size) const;
-    /// An integer of 1 to 8 bytes.
-    std::uint64_t integer(std::uint64_t address, unsigned size) const;
-    std::uint32_t word(std::uint64_t address) const { return static_cast<std::uint32_t>(integer(address, 4)); }
-    /// The text up to a zero byte, or up to `limit` bytes.
-    std::string string(std::uint32_t address, std::size_t limit = SIZE_MAX) const;
+    std::uint64_t integer(std::uint64_t address, unsigned size) const override;
+    std::string text(std::uint32_t address, std::size_t limit) const override;
 
     void write(std::uint64_t address, std::string_view bytes);
-    void write_integer(std::uint64_t address, unsigned size, std::uint64_t value);
+    void write_integer(std::uint64_t address, unsigned size, std::uint64_t value) override;
     void write_words(std::uint64_t address, std::initializer_list<std::uint32_t> words);
     /// Adds the zero byte.
     void write_string(std::uint32_t address, const std::string& text);

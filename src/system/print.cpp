@@ -73,12 +73,12 @@ char narrow(std::uint64_t wide) {
     return static_cast<char>(wide);
 }
 
-std::string read_string(const LocalStore& memory, const Conversion& conversion, std::uint64_t address) {
+std::string read_string(const GuestMemory& memory, const Conversion& conversion, std::uint64_t address) {
     const std::size_t limit = conversion.precision < 0 ? SIZE_MAX : conversion.precision;
     if (address == 0)
         return limit < 6 ? "" : "(null)";
     if (!conversion.length.is_long)
-        return memory.string(static_cast<std::uint32_t>(address), limit);
+        return memory.text(static_cast<std::uint32_t>(address), limit);
     std::string text;
     for (; text.size() < limit && memory.word(address); address += 4)
         text += narrow(memory.word(address));
@@ -86,7 +86,7 @@ std::string read_string(const LocalStore& memory, const Conversion& conversion, 
 }
 
 /// The text of a conversion, or nothing if its letter is unknown.
-std::optional<std::string> convert(LocalStore& memory, Conversion conversion, const NextArgument& next, int printed) {
+std::optional<std::string> convert(GuestMemory& memory, Conversion conversion, const NextArgument& next, int printed) {
     const unsigned size = conversion.length.integer_size;
     const unsigned unused_bits = 64 - 8 * size;
     const auto next_at_top = [&] { return next(std::max(size, 4U)) << unused_bits; };
@@ -121,7 +121,7 @@ std::optional<std::string> convert(LocalStore& memory, Conversion conversion, co
 
 } // namespace
 
-int print(LocalStore& memory, std::string_view format, const NextArgument& next,
+int print(GuestMemory& memory, std::string_view format, const NextArgument& next,
           const std::function<void(std::string_view)>& output) {
     const PlainNumbers plain_numbers;
     int printed = 0;

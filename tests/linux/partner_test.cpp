@@ -14,8 +14,7 @@ using testing::ThrowsMessage;
 
 class OneSpe final : public os::Extension {
 public:
-    OneSpe(machine::Chip& chip, const std::string& source)
-        : program_(Rig::build(source)), spe_(0, {chip.options, chip.bus, *chip.scheduler, chip.library}) {}
+    OneSpe(machine::Chip& chip, const std::string& source) : program_(Rig::build(source)), spe_(0, chip) {}
 
     i64 serve(os::Thread& thread, u32 /*call*/) override {
         spe_.load(program_, 0, thread.argument(0), 0);

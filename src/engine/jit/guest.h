@@ -74,11 +74,15 @@ struct Guest {
     u32 (*word_of)(u32 stored);
     /// `variant` is the guest's own set of switches for code generation. `careful` rules out the quick version.
     Instruction (*describe)(u32 word, u32 pc, u32 variant, bool careful);
-    std::span<const u8> (*bitcode)(HostLevel level);
+    std::span<const u8> avx2_bitcode;
+    std::span<const u8> avx512_bitcode;
     /// Whether other cores see its stores at once. Its code then cannot be undone, and so must be exact, and its
     /// routines reach its registers themselves.
     bool shares_memory = false;
 
+    std::span<const u8> bitcode(HostLevel level) const {
+        return level == HostLevel::avx512 ? avx512_bitcode : avx2_bitcode;
+    }
     Instruction instruction_at(Memory memory, u32 pc, u32 variant) const {
         return describe(word_of(memory.stored_at(pc)), pc, variant, false);
     }

@@ -40,19 +40,14 @@ alignas(16) constexpr u8 avx512_routines[] = {
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 
-std::span<const u8> bitcode(HostLevel level) {
-    if (level == HostLevel::avx512)
-        return avx512_routines;
-    return avx2_routines;
-}
-
 } // namespace
 
 constinit const jit::Guest guest{.name = "ppu",
                                  .memory_size = window_size,
                                  .word_of = [](u32 stored) { return __builtin_bswap32(stored); },
                                  .describe = describe,
-                                 .bitcode = bitcode,
+                                 .avx2_bitcode = avx2_routines,
+                                 .avx512_bitcode = avx512_routines,
                                  .shares_memory = true};
 
 } // namespace cellar::ppu

@@ -30,10 +30,11 @@ struct [[gnu::packed, gnu::may_alias]] Loose {
     link.reach_device(link, address, size, writing);
 }
 
-// Accesses are volatile, as other cores may be looking. The host keeps at least the order that the PPU does.
+// Accesses are volatile, as other cores may be looking. The host keeps at least the order that the PPU does, and a race
+// between them is the guest's business.
 
 template <class T, bool checked>
-CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {
+[[clang::no_sanitize("thread")]] CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {
     if (checked && address >= device_base) [[unlikely]] {
         reach_device(link, address, sizeof(T), false);
         return load_as<T>(link.buffer.data());
@@ -42,7 +43,7 @@ CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {
 }
 
 template <class T, bool checked>
-CELLAR_OPAQUE void write_memory(Link& link, u8* memory, u64 address, T value) {
+[[clang::no_sanitize("thread")]] CELLAR_OPAQUE void write_memory(Link& link, u8* memory, u64 address, T value) {
     if (checked && address >= device_base) [[unlikely]] {
         store_as(link.buffer.data(), value);
         return reach_device(link, address, sizeof(T), true);

@@ -75,15 +75,9 @@ alignas(16) constexpr u8 avx512_routines[] = {
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 
-std::span<const u8> bitcode(HostLevel level) {
-    if (level == HostLevel::avx512)
-        return avx512_routines;
-    return avx2_routines;
-}
-
 } // namespace
 
-constinit const jit::Guest guest{"spu", store_size, [](u32 stored) { return __builtin_bswap32(stored); }, describe,
-                                 bitcode};
+constinit const jit::Guest guest{"spu",    store_size,    [](u32 stored) { return __builtin_bswap32(stored); },
+                                 describe, avx2_routines, avx512_routines};
 
 } // namespace cellar::spu

@@ -22,7 +22,7 @@ bool Unit::read_device(u64 address, std::span<u8> into) noexcept {
     std::memcpy(&seen.second, into.data(), std::min(into.size(), sizeof seen.second));
     if (seen == std::exchange(polled_, seen)) {
         note_failed_poll();
-        if (!probing_ && (gives_way_ || next_probe_ == 0))
+        if (!probing_ && (gives_way_ || probes_.is_due(0)))
             core.pause = Pause::yield;
     }
     return true;

@@ -4,6 +4,7 @@
 #include "isa/ppu/disassemble.h"
 #include "machine/elf.h"
 #include "machine/listing.h"
+#include "machine/self.h"
 #include "machine/window.h"
 
 #include <fstream>
@@ -16,6 +17,7 @@ using elf::refuse;
 using elf::require_bytes;
 
 constexpr u8 ps3_abi = 0x66;
+constexpr u16 ps3_module = 0xffa4;
 constexpr std::size_t machine_offset = 18, identity_size = 20;
 constexpr u64 largest_file = u64{1} << 30;
 
@@ -49,13 +51,13 @@ std::vector<u8> read_file(const std::filesystem::path& path) {
 
 bool Executable::recognises(const std::filesystem::path& path) {
     std::error_code ignored;
-    return is_regular_file(path, ignored) && is_powerpc(read_start(path, identity_size));
+    return is_regular_file(path, ignored) && is_powerpc(self::elf_header(read_start(path, self::start_size)));
 }
 
 Executable::Executable(const std::filesystem::path& path) : Executable(path, read_file(path)) {}
 
 Executable::Executable(std::string file_name, std::vector<u8> contents)
-    : name(std::move(file_name)), image(std::move(contents)) {
+    : name(std::move(file_name)), image(self::unwrap(name, std::move(contents))) {
     check_identity();
     elf::visit(image, [this](const auto& file) { this->read_headers(file); });
 }
@@ -65,8 +67,7 @@ void Executable::check_identity() {
         refuse(name, "this is not an ELF file for PowerPC. Build it with ppu-gcc.");
     if (image[EI_DATA] == ELFDATA2LSB)
         refuse(name, "this program is little-endian, and the Cell is big-endian. Build it with ppu-gcc.");
-    if (image[EI_OSABI] == ps3_abi)
-        refuse(name, "this program is for the PS3's own system, not for Linux. Build it with ppu-gcc.");
+    for_ps3 = image[EI_OSABI] == ps3_abi;
     wide = image[machine_offset + 1] == EM_PPC64;
     if (image[EI_DATA] != ELFDATA2MSB || image[EI_CLASS] != (wide ? ELFCLASS64 : ELFCLASS32))
         refuse(name, "the ELF header is damaged: its width or byte order is not its machine's. Copy or link it again.");
@@ -77,6 +78,8 @@ void Executable::read_headers(const auto& file) {
     const auto& header = file.getHeader();
     if (header.e_type == ET_REL)
         refuse(name, "this is a relocatable object, not an executable. Link it with ppu-gcc.");
+    if (for_ps3 && header.e_type == ps3_module)
+        refuse(name, "this is a PS3 module (PRX), not an executable. Give the program that loads it.");
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
         refuse(name, "this ELF file has type {} and is not an executable. Give the linker's output.", +header.e_type);
     if (wide && (header.e_flags & EF_PPC64_ABI) == 2)
@@ -91,6 +94,9 @@ void Executable::read_headers(const auto& file) {
     for (const auto& segment : elf::or_empty(file.program_headers())) {
         if (segment.p_type == PT_LOAD && segment.p_memsz != 0)
             add_segment(segment);
+        else if (segment.p_memsz != 0)
+            descriptions[segment.p_type] = {static_cast<u32>(segment.p_vaddr), static_cast<u32>(segment.p_filesz),
+                                            static_cast<u32>(segment.p_memsz)};
         if (segment.p_type != PT_INTERP)
             continue;
         require_bytes(name, image, "the dynamic linker's name", segment.p_offset, segment.p_filesz);

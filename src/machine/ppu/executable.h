@@ -5,6 +5,7 @@
 #include "machine/symbols.h"
 
 #include <filesystem>
+#include <map>
 
 namespace cellar::ppu {
 
@@ -21,7 +22,7 @@ public:
         u8 access = 0;
     };
 
-    /// Whether this is a regular file that starts as an ELF file for PowerPC does.
+    /// Whether this is a regular file that starts as an ELF file or a SELF for PowerPC does.
     static bool recognises(const std::filesystem::path& path);
     /// Both throw Error, with the reason, for a file that cannot be loaded.
     explicit Executable(const std::filesystem::path& path);
@@ -32,6 +33,8 @@ public:
     const std::string name;
     const std::vector<u8> image;
     bool wide = false;
+    /// Whether it is for the PS3's own system, and not for Linux.
+    bool for_ps3 = false;
     /// Whether it may be loaded at any address.
     bool relocatable = false;
     /// In a 64-bit file, the address of a function descriptor.
@@ -39,6 +42,13 @@ public:
     std::string interpreter;
     /// In order, and without overlaps.
     std::vector<Segment> segments;
+    /// The segments that only describe a part of the others, by their types. They have not been checked.
+    struct Description {
+        u32 address = 0;
+        u32 stored = 0;
+        u32 size = 0;
+    };
+    std::map<u32, Description> descriptions;
     u64 segment_table_offset = 0;
     unsigned segment_table_entries = 0;
 

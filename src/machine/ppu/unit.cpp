@@ -1,5 +1,3 @@
-// Programs wait by spinning as often as by blocking. From time to time, and after repeated polls, the thread is stepped
-// through a few instructions. If it comes back to where it was with nothing changed, it is treated as blocked.
 #include "machine/ppu/unit.h"
 
 #include "machine/fault.h"
@@ -7,18 +5,14 @@
 
 namespace cellar::ppu {
 
+using machine::longest_idle_loop;
 using machine::Turn;
+using machine::turn_length;
 
 namespace {
 
-/// In instructions.
-constexpr u64 turn_length = 1 << 21;
-constexpr u64 virtual_turn_length = 200;
 /// The engine interprets a run of this length, so that turns on the virtual clock end in the same places every time.
 constexpr u64 interpreted_length = 4095;
-constexpr u64 longest_idle_loop = 400;
-constexpr u64 first_probe_interval = 1 << 12;
-constexpr u64 longest_probe_interval = 1 << 22;
 
 /// Failed polls before a probe. A running core answers sooner, and stepping would only delay seeing that.
 constexpr u32 patience = 256;
@@ -35,8 +29,7 @@ bool same_registers(const State& a, const State& b) {
 } // namespace
 
 Unit::Unit(machine::Chip& chip, Space& space)
-    : core{.space = &space, .outside = this}, chip_(chip), executor_(make_executor(core, chip.options, chip.library)),
-      next_probe_(first_probe_interval), probe_interval_(first_probe_interval) {
+    : core{.space = &space, .outside = this}, chip_(chip), executor_(make_executor(core, chip.options, chip.library)) {
     // The engine installs its signal handler when it is first run.
     executor_->run(0, 0);
     machine::guard_accesses();
@@ -44,7 +37,7 @@ Unit::Unit(machine::Chip& chip, Space& space)
 
 Turn Unit::take_turn(bool others_ready) {
     const bool timed = chip_.options.cycles;
-    const u64 end = core.instructions + (timed && others_ready ? virtual_turn_length : turn_length);
+    const u64 end = core.instructions + (timed && others_ready ? machine::virtual_turn_length : turn_length);
     const u64 start = core.instructions;
     u64 polling_until = failed_polls_ ? start + polling_length : 0;
     for (gives_way_ = false;;) {
@@ -60,7 +53,7 @@ Turn Unit::take_turn(bool others_ready) {
         if (allowed == 0)
             machine::refuse("{}\n  reached the limit of {} instructions. Raise --limit if it should run longer.",
                             where(), chip_.options.limit);
-        if (core.instructions >= next_probe_ && allowed > longest_idle_loop) {
+        if (probes_.is_due(core.instructions) && allowed > longest_idle_loop) {
             const bool ran_before = core.instructions != start;
             if (std::optional<Turn> turn = probe()) {
                 turn->progressed |= ran_before;
@@ -68,9 +61,8 @@ Turn Unit::take_turn(bool others_ready) {
             }
             continue;
         }
-        const u64 until = next_probe_ > core.instructions ? std::min(end, next_probe_) : end;
-        const u64 slice = std::min(
-            {until - core.instructions, allowed, core.instructions < polling_until ? polling_slice : turn_length});
+        const u64 slice = std::min({end - core.instructions, probes_.distance(core.instructions), allowed,
+                                    core.instructions < polling_until ? polling_slice : turn_length});
         executor_->run(static_cast<i64>(slice), timed ? std::min(slice, interpreted_length) : allowed);
     }
 }
@@ -82,8 +74,8 @@ std::optional<Turn> Unit::probe() {
     probing_ = true;
     std::optional<Turn> turn;
     bool idle = false;
-    // The first pass may still be settling what came before the loop.
-    for (u64 step = 0, passes = 0; step < longest_idle_loop && passes < 3 && !turn && !idle; ++step) {
+    for (u64 step = 0, passes = 0; step < longest_idle_loop && passes < machine::passes_in_a_probe && !turn && !idle;
+         ++step) {
         executor_->run(1, 1);
         turn = attend();
         if (core.changed_memory || effects_ != effects)
@@ -96,8 +88,7 @@ std::optional<Turn> Unit::probe() {
     }
     probing_ = false;
     failed_polls_ = 0;
-    probe_interval_ = idle ? first_probe_interval : std::min(probe_interval_ * 2, longest_probe_interval);
-    next_probe_ = idle ? 0 : core.instructions + probe_interval_;
+    probes_.note_probe(core.instructions, idle);
     if (idle)
         return Turn{.end = Turn::End::waiting, .progressed = false, .recheck = true};
     if (turn)
@@ -112,7 +103,7 @@ void Unit::note_failed_poll() {
     gives_way_ = chip_.scheduler->others_ready();
     failed_polls_ += gives_way_ || chip_.options.cycles ? cost_of_giving_way : 1;
     if (failed_polls_ >= patience)
-        next_probe_ = 0;
+        probes_.hurry();
 }
 
 } // namespace cellar::ppu

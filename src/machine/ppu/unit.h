@@ -3,6 +3,7 @@
 
 #include "engine/ppu/core.h"
 #include "machine/chip.h"
+#include "machine/pacing.h"
 
 namespace cellar::ppu {
 
@@ -84,9 +85,7 @@ private:
     bool poll_failed_ = false;
     bool gives_way_ = false;
     bool probing_ = false;
-    /// The instruction count at which to look for an idle loop, and the distance to the look after that.
-    u64 next_probe_;
-    u64 probe_interval_;
+    machine::ProbeSchedule probes_;
 };
 
 } // namespace cellar::ppu

@@ -122,7 +122,7 @@ bool Element::event_waits() {
         events_.raise(event::decrementer);
     }
     if (events_.mask() & event::reservation_lost)
-        around_.bus.verify(reservation_);
+        chip_.bus.verify(reservation_);
     return events_.waiting();
 }
 

@@ -41,6 +41,14 @@ void Controlled::start(u32 address) {
     wake();
 }
 
+void Controlled::set_next_pc(u32 word) {
+    const std::lock_guard lock(mutex_);
+    if (running())
+        return;
+    next_pc_ = word & pc_mask;
+    core().state.interrupts_enabled = word & 1;
+}
+
 void Controlled::pause() {
     should_run_ = false;
     wake();
@@ -104,6 +112,8 @@ void Controlled::run_proxy(Dma dma) {
 bool Controlled::drain_proxy_queue() {
     if (proxy_queue_.empty() || !proxy_queue_.drain([this](const Dma& dma) { run_proxy(dma); }))
         return false;
+    if (proxy_queue_.take_query())
+        has_answered_query();
     has_changed();
     return true;
 }
@@ -180,8 +190,10 @@ std::optional<u32> Controlled::read_register(u32 offset) {
         return should_run_;
     case status_register:
         return status_;
-    case next_pc_register:
-        return next_pc_;
+    case next_pc_register: {
+        const std::lock_guard lock(mutex_);
+        return running() ? 0 : next_pc_ | core().state.interrupts_enabled;
+    }
     case signal1:
     case signal2:
         return mailboxes().signals[offset == signal2].peek();
@@ -203,11 +215,14 @@ bool Controlled::write_register(u32 offset, u32 word) {
         word & 1 ? start(next_pc_) : pause();
         return true;
     case next_pc_register:
-        if (!running())
-            next_pc_ = word & pc_mask;
+        set_next_pc(word);
         return true;
     default:
-        return offset < ProxyQueue::registers_end && proxy_queue_.write(offset, word);
+        if (offset >= ProxyQueue::registers_end || !proxy_queue_.write(offset, word))
+            return false;
+        if (proxy_queue_.take_query())
+            has_answered_query();
+        return true;
     }
 }
 

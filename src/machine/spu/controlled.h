@@ -45,6 +45,8 @@ public:
     void pause();
     bool running() const { return status_ & status::running; }
     u32 next_pc() const { return next_pc_; }
+    /// As the register, whose lowest bit enables interrupts. It does nothing while the SPU runs.
+    void set_next_pc(u32 word);
     Outcome outcome() const;
     /// Both fail if it is running. The second clears all registers, and passes those from 3 up.
     bool replace_program(const Program& program);
@@ -68,11 +70,14 @@ protected:
     virtual void has_stopped() = 0;
     /// A register is about to be read, perhaps by a loop that waits for it to change.
     virtual void being_polled() = 0;
+    /// The proxy commands that the query registers name are complete.
+    virtual void has_answered_query() {}
     /// Some register has changed.
     virtual void has_changed() = 0;
 
-private:
     void mailbox_used() override { has_changed(); }
+
+private:
     std::optional<u32> read_register(u32 offset);
     bool write_register(u32 offset, u32 word);
     void run_proxy(Dma dma);

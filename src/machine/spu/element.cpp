@@ -13,10 +13,10 @@ using machine::refuse;
 
 namespace {
 
-std::unique_ptr<Executor> make_executor(Core& core, const Surroundings& around) {
-    if (around.options.cycles)
-        return make_cycle_model(core, around.options.fetch_costs);
-    return around.options.engine == Engine::jit ? make_jit(core, around.library) : make_interpreter(core);
+std::unique_ptr<Executor> make_executor(Core& core, machine::Chip& chip) {
+    if (chip.options.cycles)
+        return make_cycle_model(core, chip.options.fetch_costs);
+    return chip.options.engine == Engine::jit ? make_jit(core, chip.library) : make_interpreter(core);
 }
 
 void check_register(unsigned number) {
@@ -39,11 +39,11 @@ void check_range(u32 address, std::size_t size) {
 
 } // namespace
 
-Element::Element(unsigned number, const Surroundings& surroundings)
-    : number_(number), around_(surroundings), core_{.memory = store_.data(), .channels = this},
-      executor_(make_executor(core_, around_)),
+Element::Element(unsigned number, machine::Chip& chip)
+    : number_(number), chip_(chip), core_{.memory = store_.data(), .channels = this},
+      executor_(make_executor(core_, chip_)),
       mfc_(*this, store_.data(), events_, core_.state.latches[22 - first_latch]) {
-    mfc_.timed = around_.options.cycles && around_.options.dma_costs;
+    mfc_.timed = chip_.options.cycles && chip_.options.dma_costs;
     reservation_.lost = [this] {
         events_.raise(event::reservation_lost);
         wake();
@@ -51,7 +51,7 @@ Element::Element(unsigned number, const Surroundings& surroundings)
     start_afresh();
 }
 
-Element::~Element() { around_.bus.release(reservation_); }
+Element::~Element() { chip_.bus.release(reservation_); }
 
 void Element::refuse_if_started() const {
     if (started())

@@ -3,8 +3,8 @@
 
 #include "engine/pages.h"
 #include "engine/spu/core.h"
-#include "machine/bus.h"
-#include "machine/scheduler.h"
+#include "machine/chip.h"
+#include "machine/pacing.h"
 #include "machine/spu/mailboxes.h"
 #include "machine/spu/mfc.h"
 
@@ -13,17 +13,9 @@
 
 namespace cellar::spu {
 
-/// What the SPEs of one machine share.
-struct Surroundings {
-    const Options& options;
-    machine::Bus& bus;
-    machine::Scheduler& scheduler;
-    jit::Library& library;
-};
-
 class Element : public Spe, public machine::Task, public machine::Device, Channels, Mfc::Mover {
 public:
-    Element(unsigned number, const Surroundings& surroundings);
+    Element(unsigned number, machine::Chip& chip);
     ~Element() override;
 
     /// As in messages.
@@ -49,7 +41,7 @@ public:
     std::optional<u32> read_interrupt_mailbox() override;
     void write_signal(unsigned number, u32 word) override;
     void set_signal_or_mode(unsigned number, bool on) override;
-    void wake() override { around_.scheduler.wake(*this); }
+    void wake() override { chip_.scheduler->wake(*this); }
     void read(u64 offset, std::span<u8> into) override;
     void write(u64 offset, std::span<const u8> from) override;
 
@@ -77,14 +69,22 @@ protected:
 
     /// Replaces the program, and leaves the channels and the rest of local store alone.
     void place(const Program& program);
+    /// Clears the registers and channels but for the signals and the inbound mailbox. Local store and compiled code
+    /// stay, and so do the counts of instructions and cycles.
+    void clear_context();
+    void set_decrementer(u32 value) { decrementer_.write(value, now()); }
+    /// Where a DMA's address leads in main memory. Throws Error if nowhere.
+    virtual u64 translate(const Dma& dma) const { return dma.address; }
     /// As `take_turn`, but a fault only ends the task, with `last_stop` saying why.
     machine::Turn run_turn(bool others_ready);
     /// The SPU has written an outbound mailbox, or read the inbound one.
     virtual void mailbox_used() {}
     /// The end of a sentence about an empty inbound mailbox.
     virtual const char* how_to_send() const { return "Send one, as with --mbox"; }
+    i64 now() const { return chip_.options.cycles ? core_.clock : machine::host_time(); }
     Core& core() { return core_; }
     const Mailboxes& mailboxes() const { return mailboxes_; }
+    Mailboxes& mailboxes() { return mailboxes_; }
     /// The opcode of the latest DMA command.
     u32 last_command() const { return last_command_; }
 
@@ -96,6 +96,7 @@ private:
     // running.cpp
     enum class Ending : u8 { budget, blocked, idle, polling, stopped };
     void start_afresh();
+    void forget_waits();
     Ending execute(u64 budget, u64 limit, bool give_way);
     std::optional<Ending> handle_pause();
     std::optional<Ending> probe();
@@ -103,7 +104,6 @@ private:
     void take_interrupt();
     void end_with_fault(const Error& error);
     i64 deadline();
-    i64 now() const { return around_.options.cycles ? core_.clock : machine::host_time(); }
     /// Calls a hook in the float mode of the thread's owner.
     auto call_outside(auto& hook, auto&&... arguments) {
         const host::FloatScope scope(outer_float_mode_);
@@ -130,6 +130,7 @@ private:
 
     // transfers.cpp
     void issue(u32 opcode);
+    Dma translated(Dma dma) const;
     void run_atomic(const Dma& dma);
     i64 move(const Dma& dma, i64 start) override;
     void copy(const Dma& dma);
@@ -140,11 +141,11 @@ private:
 
     // snapshot.cpp
     template <class Direction>
-    void archive(Direction& archive);
+    void archive(Direction& archive, bool with_incoming = true);
     void clear();
 
     const unsigned number_;
-    const Surroundings around_;
+    machine::Chip& chip_;
     engine::Pages store_{store_size};
     Core core_;
     std::unique_ptr<Executor> executor_;
@@ -173,9 +174,7 @@ private:
     u64 effects_ = 0;
     u32 failed_polls_ = 0;
     u32 poll_patience_ = 0;
-    /// The instruction count at which to look for an idle loop, and the distance to the look after that.
-    u64 next_probe_ = 0;
-    u64 probe_interval_ = 0;
+    machine::ProbeSchedule probes_;
     bool probing_ = false;
     bool idle_ = false;
     /// Whether the loop that was last probed issues DMA commands, and whether it looks at events.

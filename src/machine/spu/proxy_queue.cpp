@@ -16,6 +16,7 @@ enum Register : u32 {
 };
 
 enum CommandStatus : u32 { queued = 0, out_of_sequence = 1, no_room = 2 };
+enum QueryType : u32 { any_tag = 1, all_tags = 2 };
 constexpr u32 queue_is_empty = 1U << 31;
 
 } // namespace
@@ -28,6 +29,21 @@ u32 ProxyQueue::enqueue() {
     queue_.push_back(next_);
     empty_ = false;
     return queued;
+}
+
+u32 ProxyQueue::complete_tags() const {
+    u32 complete = query_mask_;
+    for (const Dma& dma : queue_)
+        complete &= ~(1U << dma.tag);
+    return complete;
+}
+
+bool ProxyQueue::take_query() {
+    const std::lock_guard lock(mutex_);
+    if (query_type_ == any_tag ? complete_tags() == 0 : query_type_ != all_tags || complete_tags() != query_mask_)
+        return false;
+    query_type_ = 0;
+    return true;
 }
 
 std::optional<u32> ProxyQueue::read(u32 offset) {
@@ -49,12 +65,8 @@ std::optional<u32> ProxyQueue::read(u32 offset) {
         return query_type_;
     case query_mask:
         return query_mask_;
-    case tag_status: {
-        u32 complete = query_mask_;
-        for (const Dma& dma : queue_)
-            complete &= ~(1U << dma.tag);
-        return complete;
-    }
+    case tag_status:
+        return complete_tags();
     default:
         return std::nullopt;
     }

@@ -27,9 +27,12 @@ public:
     bool empty() const { return empty_; }
     /// Runs all queued commands, in order, which satisfies every fence and barrier. Returns whether there were any.
     bool drain(const std::function<void(const Dma&)>& run);
+    /// Whether any or all of the queried tags are complete, as the query's type asks. The query is then over.
+    bool take_query();
 
 private:
     u32 enqueue();
+    u32 complete_tags() const;
 
     std::mutex drain_mutex_;
     std::mutex mutex_;

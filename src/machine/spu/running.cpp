@@ -1,8 +1,4 @@
 // Driving an SPE's engine: interrupts, stops, faults, and noticing that it is only waiting.
-//
-// Programs wait by spinning as often as by blocking. From time to time, and after repeated polls, the SPE is stepped
-// through a few instructions. If it comes back to where it was with nothing changed, it will do so for ever unless
-// something outside acts, and is treated as blocked.
 #include "isa/spu/disassemble.h"
 #include "machine/fault.h"
 #include "machine/spu/element.h"
@@ -11,19 +7,15 @@
 
 namespace cellar::spu {
 
+using machine::longest_idle_loop;
 using machine::never;
 using machine::Turn;
 
 namespace {
 
 /// In instructions.
-constexpr u64 turn_length = 1 << 21;
-constexpr u64 virtual_turn_length = 200;
 constexpr u64 interrupt_latency = 2048;
 constexpr u64 virtual_interrupt_latency = 4;
-constexpr u64 longest_idle_loop = 400;
-constexpr u64 first_probe_interval = 1 << 12;
-constexpr u64 longest_probe_interval = 1 << 22;
 
 constexpr u32 least_patience = 4;
 constexpr u32 most_patience = 1024;
@@ -41,12 +33,15 @@ bool same_registers(const State& a, const State& b) {
 void Element::start_afresh() {
     executor_->reset();
     core_.compiled_instructions = 0;
+    forget_waits();
+}
+
+void Element::forget_waits() {
     last_stop_ = {};
     idle_ = false;
     failed_polls_ = 0;
     poll_patience_ = least_patience;
-    probe_interval_ = first_probe_interval;
-    next_probe_ = core_.instructions + probe_interval_;
+    probes_ = machine::ProbeSchedule(core_.instructions);
 }
 
 Stop Element::run(u64 instructions) {
@@ -58,7 +53,7 @@ Stop Element::run(u64 instructions) {
             return last_stop_;
         if (ending == Ending::budget)
             return last_stop_ = {};
-        if (!around_.options.cycles || deadline() == never)
+        if (!chip_.options.cycles || deadline() == never)
             return last_stop_ = {
                        .reason = Stop::Reason::waiting, .exit_status = refused_status, .message = describe_wait()};
         advance_clock(deadline());
@@ -73,7 +68,7 @@ Turn Element::take_turn(bool others_ready) {
 }
 
 Turn Element::run_turn(bool others_ready) {
-    const u64 length = around_.options.cycles && others_ready ? virtual_turn_length : turn_length;
+    const u64 length = chip_.options.cycles && others_ready ? machine::virtual_turn_length : machine::turn_length;
     last_stop_ = {};
     const Ending ending = execute(core_.instructions + length, UINT64_MAX, others_ready);
     if (ending == Ending::stopped)
@@ -100,24 +95,23 @@ i64 Element::deadline() {
 Element::Ending Element::execute(u64 budget, u64 limit, bool give_way) {
     const host::FloatScope scope(core_.float_mode);
     outer_float_mode_ = scope.outer();
-    const bool timed = around_.options.cycles;
-    const u64 allowed = around_.options.limit;
+    const bool timed = chip_.options.cycles;
+    const u64 allowed = chip_.options.limit;
     limit = std::min(limit, allowed);
     progressed_ = probing_ = false;
-    if (std::exchange(idle_, false))
-        next_probe_ = 0;
+    idle_ = false;
     try {
         while (core_.instructions < budget) {
             core_.pause = Pause::none;
             if (core_.instructions >= allowed && decode(load_big32(core_.memory + pc())) != Op::stop)
                 machine::refuse("reached the limit of {} instructions. Raise --limit if it should run longer", allowed);
-            if (core_.instructions >= next_probe_ && limit > core_.instructions + longest_idle_loop) {
+            if (probes_.is_due(core_.instructions) && limit > core_.instructions + longest_idle_loop) {
                 if (const std::optional<Ending> ending = probe())
                     return *ending;
                 continue;
             }
             u64 slice = std::min(budget, limit) - std::min(core_.instructions, limit);
-            slice = std::min(slice, next_probe_ > core_.instructions ? next_probe_ - core_.instructions : turn_length);
+            slice = std::min(slice, probes_.distance(core_.instructions));
             if (const i64 due = mfc_.next_completion(); due != never) {
                 mfc_.advance(core_.clock);
                 slice = std::min<u64>(slice, std::max<i64>(due - core_.clock, 1));
@@ -133,7 +127,7 @@ Element::Ending Element::execute(u64 budget, u64 limit, bool give_way) {
             if (core_.pause == Pause::polling) {
                 failed_polls_ = 0;
                 poll_patience_ = std::min(poll_patience_ * 2, most_patience);
-                next_probe_ = 0;
+                probes_.hurry();
                 // If the wait is always over by the next turn, only a probe now can bring the patience down again.
                 if (give_way && poll_patience_ > 2 * least_patience && limit > core_.instructions + longest_idle_loop)
                     return probe().value_or(Ending::polling);
@@ -189,8 +183,7 @@ std::optional<Element::Ending> Element::probe() {
     i64 start_time = core_.clock;
     State start = core_.state;
     std::optional<Ending> ending;
-    // The first pass may still be settling what came before the loop.
-    for (u64 step = 0, passes = 0; step < longest_idle_loop && passes < 3 && !ending; ++step) {
+    for (u64 step = 0, passes = 0; step < longest_idle_loop && passes < machine::passes_in_a_probe && !ending; ++step) {
         if (core_.state.interrupts_enabled)
             take_interrupt();
         core_.pause = Pause::none;
@@ -215,8 +208,7 @@ std::optional<Element::Ending> Element::probe() {
     progressed_ |= !idle_;
     if (idle_)
         poll_patience_ = least_patience;
-    probe_interval_ = idle_ ? first_probe_interval : std::min(probe_interval_ * 2, longest_probe_interval);
-    next_probe_ = core_.instructions + probe_interval_;
+    probes_.note_probe(core_.instructions, idle_);
     return ending;
 }
 

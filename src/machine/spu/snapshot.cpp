@@ -72,33 +72,35 @@ u64 hash(std::span<const u8> bytes) { return llvm::xxh3_64bits(llvm::ArrayRef(by
 } // namespace
 
 template <class Direction>
-void Element::archive(Direction& archive) {
+void Element::archive(Direction& archive, bool with_incoming) {
     State& state = core_.state;
     archive(state.registers, state.fpscr, state.latches, state.pc, state.srr0, state.interrupts_enabled);
     archive(core_.reads_flags, core_.instructions, core_.clock);
     archive.require(!((state.pc | state.srr0) & ~pc_mask) && core_.clock >= 0 && core_.clock < machine::never >> 10);
-    if (!around_.options.cycles)
+    if (!chip_.options.cycles)
         core_.clock = 0;
 
     events_.archive(archive);
     decrementer_.archive(archive, now());
-    mailboxes_.inbound.archive(archive);
+    if (with_incoming)
+        mailboxes_.inbound.archive(archive);
     mailboxes_.outbound.archive(archive);
     mailboxes_.interrupt.archive(archive);
-    for (SignalRegister& signal : mailboxes_.signals)
-        signal.archive(archive);
+    if (with_incoming)
+        for (SignalRegister& signal : mailboxes_.signals)
+            signal.archive(archive);
     mfc_.archive(archive, core_.clock);
 
     bool reserved = reservation_.held;
     if (archive.loading) {
-        around_.bus.release(reservation_);
+        chip_.bus.release(reservation_);
         atomic_done_at_ = 0;
         link_free_at_ = {};
     }
     archive(atomic_status_, reserved, reservation_.address, reservation_.copy);
     archive.require(reservation_.address % machine::line_size == 0);
     if (archive.loading && reserved)
-        around_.bus.resume(reservation_);
+        chip_.bus.resume(reservation_);
 
     // What follows is not the program's own state, or is cleared more cheaply in another way.
     if constexpr (!std::is_same_v<Direction, Eraser>) {
@@ -116,6 +118,14 @@ void Element::clear() {
     archive(eraser);
     store_.zero();
     start_afresh();
+}
+
+void Element::clear_context() {
+    const auto kept = std::tuple(core_.reads_flags, core_.instructions, core_.clock);
+    Eraser eraser;
+    archive(eraser, false);
+    std::tie(core_.reads_flags, core_.instructions, core_.clock) = kept;
+    forget_waits();
 }
 
 std::vector<u8> Element::save() const {

@@ -46,9 +46,14 @@ void Element::issue(u32 opcode) {
     const u32* latch = core_.state.latches;
     const Dma dma{opcode, latch[0] % store_size, u64{latch[1]} << 32 | latch[2], latch[3], latch[4] % 32};
     if (dma::family(opcode) == dma::Family::atomic)
-        run_atomic(whole_line(dma));
+        run_atomic(translated(whole_line(dma)));
     else
         mfc_.issue(dma, core_.clock);
+}
+
+Dma Element::translated(Dma dma) const {
+    describing(dma, [&] { dma.address = translate(dma); });
+    return dma;
 }
 
 bool Element::hook_moves(const Dma& dma) { return hooks_.dma && call_outside(hooks_.dma, dma); }
@@ -69,7 +74,7 @@ void Element::note_changes(const Dma& dma, auto transfer) {
 
 /// Returns the atomic status.
 u32 Element::move_atomically(const Dma& dma) {
-    machine::Bus& bus = around_.bus;
+    machine::Bus& bus = chip_.bus;
     u8* local = store_.data() + dma.local_address;
     if (dma.command == dma::putllc)
         return hook_moves(dma) || bus.write_if_reserved(reservation_, dma.address, load_as<machine::Line>(local))
@@ -94,7 +99,7 @@ void Element::run_atomic(const Dma& dma) {
 }
 
 i64 Element::move(const Dma& issued, i64 start) {
-    const Dma dma = issued.command == dma::putqlluc ? whole_line(issued) : issued;
+    const Dma dma = translated(issued.command == dma::putqlluc ? whole_line(issued) : issued);
     note_changes(dma, [&] {
         if (hook_moves(dma))
             return;
@@ -103,7 +108,7 @@ i64 Element::move(const Dma& issued, i64 start) {
         } else if (dma.command == dma::zero_range) {
             const u64 first = line_of(dma.address);
             const std::vector<u8> zeroes(line_of(dma.address + dma.size + line_size - 1) - first);
-            describing(dma, [&] { around_.bus.write(first, zeroes, &reservation_); });
+            describing(dma, [&] { chip_.bus.write(first, zeroes, &reservation_); });
         }
     });
     return time_transfer(dma, start);
@@ -112,9 +117,10 @@ i64 Element::move(const Dma& issued, i64 start) {
 void Element::copy(const Dma& dma) {
     for_each_piece(dma, [this, &dma](u32 address, u64 effective, u32 size) {
         const std::span<u8> local = store_.bytes().subspan(address, size);
+        // Only an atomic write ends the writer's own reservation without an event.
         if (!dma::is_get(dma.command))
-            return around_.bus.write(effective, local, &reservation_);
-        around_.bus.read(effective, local);
+            return chip_.bus.write(effective, local, dma.command == dma::putqlluc ? &reservation_ : nullptr);
+        chip_.bus.read(effective, local);
         executor_->overwritten(address, size);
     });
 }
@@ -128,11 +134,11 @@ void Element::proxy_dma(const Dma& dma) {
     for_each_piece(dma, [this, &dma](u32 address, u64 effective, u32 size) {
         std::vector<u8> bytes(size);
         if (dma::is_get(dma.command)) {
-            around_.bus.read(effective, bytes);
+            chip_.bus.read(effective, bytes);
             write_local_store(address, bytes);
         } else {
             read_local_store(address, bytes);
-            around_.bus.write(effective, bytes, nullptr);
+            chip_.bus.write(effective, bytes, nullptr);
         }
     });
 }
@@ -143,9 +149,9 @@ i64 Element::time_transfer(const Dma& dma, i64 start) {
     const auto lines = static_cast<i64>((dma.address % line_size + dma.size + line_size - 1) / line_size);
     i64& link = link_free_at_[dma::is_get(dma.command)];
     link = std::max(link, start);
-    if (around_.bus.memory.is_device(dma.address))
+    if (chip_.bus.memory.is_device(dma.address))
         return (link += lines * dma::cycles_a_line) + dma::local_latency;
-    i64& memory = around_.bus.memory_free_at;
+    i64& memory = chip_.bus.memory_free_at;
     memory = link = std::max(link, memory) + lines * dma::cycles_a_line;
     return link + dma::memory_latency;
 }

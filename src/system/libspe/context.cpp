@@ -9,8 +9,7 @@ void StopInfo::write(const Thread& thread, u64 address) const {
 }
 
 Context::Context(os::Process& process, unsigned number, u32 given_flags, std::shared_ptr<Gang> given_gang)
-    : Controlled(number, {process.chip.options, process.chip.bus, *process.chip.scheduler, process.chip.library}),
-      flags(given_flags), gang(std::move(given_gang)) {
+    : Controlled(number, process.chip), flags(given_flags), gang(std::move(given_gang)) {
     set_signal_or_mode(1, flags & SPE_CFG_SIGNOTIFY1_OR);
     set_signal_or_mode(2, flags & SPE_CFG_SIGNOTIFY2_OR);
 }

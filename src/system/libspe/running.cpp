@@ -129,6 +129,10 @@ i64 begin_run(const Call& call) {
     // A thread that was cancelled, or that jumped out of a signal's handler, has left it running.
     if (!bring_to_rest(call, *context))
         return 0;
+    if (entry == SPE_DEFAULT_ENTRY && !context->has_run && !load_big32(&context->local_store()[context->entry]))
+        thread.process.warn(fmt::format("SPE {} is run with no program. Call spe_program_load first, and check its "
+                                        "result",
+                                        context->number()));
     if (entry == SPE_DEFAULT_ENTRY)
         entry = context->entry;
     thread.memory.store(call.pointer(1), entry);

@@ -1,6 +1,7 @@
 #include "system/linux/calls.h"
 
-#include "system/linux/process.h"
+#include "system/linux/kernel.h"
+#include "system/linux/paths.h"
 
 #include <fmt/core.h>
 
@@ -34,6 +35,13 @@ Calls::Calls(bool for_wide) : wide(for_wide) {
         add_some(*this);
     // The C library tries these first and does as well without, so they deserve no message.
     add("clone3 rseq close_range", [](Thread&) { return -ENOSYS; });
+}
+
+Path Calls::Arguments::take_path() {
+    Path path = thread.memory.string(take<u64>());
+    const std::optional<Folders>& folders = kernel_of(thread).folders;
+    const int start = std::exchange(folder, AT_FDCWD);
+    return !folders || is_made_up(thread.process, path) ? path : folders->resolve(start, path);
 }
 
 void Calls::add_untyped(std::string_view names, const Untyped& server) {

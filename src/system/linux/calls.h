@@ -3,11 +3,12 @@
 //
 //   int, u32   the low half of a register          Pair   64 bits, in two registers in a 32-bit program
 //   u64        a pointer or an unsigned long       Time   a pointer to a timespec
-//   i64        a long                              Text   a string
+//   i64        a long                              Path   a file's name, as the host knows it
 #pragma once
 
 #include "system/linux/fields.h"
 
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -29,7 +30,7 @@ struct Time {
     Time next() const { return {address + (wide ? 16 : 8), wide}; }
 };
 
-using Text = std::string;
+using Path = std::string;
 
 /// The result of a host call as the guest's.
 inline i64 from_host(i64 result) { return result < 0 ? -errno : result; }
@@ -65,6 +66,10 @@ private:
         const Values& values;
         bool wide_time;
         unsigned next = 0;
+        /// Where a relative path starts: an int that comes just before it is a folder's descriptor.
+        int folder = AT_FDCWD;
+
+        Path take_path();
 
         template <class T>
         T take() {
@@ -76,8 +81,10 @@ private:
                 return {static_cast<i64>(values[next - 2] << 32 | values[next - 1])};
             } else if constexpr (std::same_as<T, Time>) {
                 return {take<u64>(), wide_time};
-            } else if constexpr (std::same_as<T, Text>) {
-                return thread.memory.string(take<u64>());
+            } else if constexpr (std::same_as<T, Path>) {
+                return take_path();
+            } else if constexpr (std::same_as<T, int>) {
+                return folder = static_cast<int>(values[next++]);
             } else if constexpr (std::same_as<T, i64>) {
                 return thread.wide() ? static_cast<i64>(take<u64>()) : take<i32>();
             } else {
@@ -105,7 +112,7 @@ private:
     }
     void add_untyped(std::string_view names, const Untyped& server);
     static i64 serve(Thread& thread, const Row& row, const Values& values);
-    static const char* plain(const Text& text) { return text.c_str(); }
+    static const char* plain(const Path& path) { return path.c_str(); }
     static i64 plain(i64 value) { return value; }
 
     std::vector<Row> rows_;

@@ -30,14 +30,16 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 }
 
 /// A PowerPC program runs in this process's next machine; anything else, such as the shell, is the host's to run.
-i64 execve(Thread& thread, const Text& path, u64 arguments, u64 environment) {
+i64 execve(Thread& thread, const Path& path, u64 arguments, u64 environment) {
     Launch launch = thread.process.launch;
     launch.program = names_own_executable(path) ? kernel_of(thread).executable.native() : path;
     launch.arguments = take_strings(thread, arguments);
     launch.environment = take_strings(thread, environment);
     checked(access(launch.program.c_str(), X_OK));
     if (ppu::Executable::recognises(launch.program))
-        throw Replace{launch, thread.signals->blocked};
+        replace_program(thread, std::move(launch));
+    if (kernel_of(thread).folders)
+        return -ENOEXEC;
     const u64 mask = set_host_mask(thread.signals->blocked);
     const i64 result =
         from_host(::execve(path.c_str(), pointers_to(launch.arguments).data(), pointers_to(launch.environment).data()));
@@ -81,6 +83,18 @@ void waitid(Thread& thread, int kind, int which, u64 address, int options) {
 }
 
 } // namespace
+
+void replace_program(Thread& thread, Launch launch) {
+    try {
+        const ppu::Executable checked(launch.program);
+    } catch (const Error& refusal) {
+        thread.process.warn(refusal.what());
+        throw Failure{ENOEXEC};
+    }
+    if (const std::optional<Folders>& folders = kernel_of(thread).folders)
+        launch.folders = folders->map();
+    throw Replace{std::move(launch), thread.signals->blocked};
+}
 
 void add_child_calls(Calls& calls) {
     calls.add("execve", execve);

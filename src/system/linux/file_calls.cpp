@@ -24,7 +24,7 @@ int translate(int flags, int std::pair<int, int>::* from, int std::pair<int, int
     return result;
 }
 
-i64 open_at(Thread& thread, int folder, const Text& path, int flags, u32 mode) {
+i64 open_at(Thread& thread, int folder, const Path& path, int flags, u32 mode) {
     return open_file(thread, folder, path, host_open_flags(flags), mode);
 }
 
@@ -103,11 +103,13 @@ int guest_open_flags(int flags) { return translate(flags, &std::pair<int, int>::
 
 void add_file_calls(Calls& calls) {
     calls.add("openat", open_at);
-    calls.add("open", [](Thread& thread, const Text& path, int flags, u32 mode) {
+    calls.add("open", [](Thread& thread, const Path& path, int flags, u32 mode) {
         return open_at(thread, AT_FDCWD, path, flags, mode);
     });
-    calls.forward<Text, u32>("creat", SYS_creat);
-    calls.forward<Text, u32>("memfd_create", SYS_memfd_create);
+    calls.forward<Path, u32>("creat", SYS_creat);
+    calls.add("memfd_create", [](Thread& thread, u64 name, u32 flags) {
+        return from_host(syscall(SYS_memfd_create, thread.memory.string(name).c_str(), flags));
+    });
     calls.add("close", [](Thread& thread, int file) { return from_host(close(own(thread, file))); });
     calls.forward<int>("dup", SYS_dup);
     calls.add("dup2", [](Thread& thread, int file, int copy) { return from_host(dup2(file, own(thread, copy))); });
@@ -126,8 +128,8 @@ void add_file_calls(Calls& calls) {
     calls.add("_llseek", [](Thread& thread, int file, u64 high, u64 low, u64 result, int whence) {
         thread.memory.store(result, seek(thread, file, static_cast<i64>(high << 32 | low), whence));
     });
-    calls.forward<Text, i64>("truncate", SYS_truncate);
-    calls.forward<Text, Pair>("truncate64", SYS_truncate);
+    calls.forward<Path, i64>("truncate", SYS_truncate);
+    calls.forward<Path, Pair>("truncate64", SYS_truncate);
     calls.forward<int, i64>("ftruncate", SYS_ftruncate);
     calls.forward<int, Pair>("ftruncate64", SYS_ftruncate);
     calls.forward<int, int, Pair, Pair>("fallocate", SYS_fallocate);
@@ -136,13 +138,13 @@ void add_file_calls(Calls& calls) {
     calls.forward<>("sync", SYS_sync);
     calls.add("fadvise64 fadvise64_64 readahead", [](Thread&, int file) { checked(fcntl(file, F_GETFD)); });
 
-    calls.forward<Text, u32>("chmod", SYS_chmod);
+    calls.forward<Path, u32>("chmod", SYS_chmod);
     calls.forward<int, u32>("fchmod", SYS_fchmod);
-    calls.forward<int, Text, u32>("fchmodat", SYS_fchmodat);
-    calls.forward<Text, int, int>("chown", SYS_chown);
-    calls.forward<Text, int, int>("lchown", SYS_lchown);
+    calls.forward<int, Path, u32>("fchmodat", SYS_fchmodat);
+    calls.forward<Path, int, int>("chown", SYS_chown);
+    calls.forward<Path, int, int>("lchown", SYS_lchown);
     calls.forward<int, int, int>("fchown", SYS_fchown);
-    calls.forward<int, Text, int, int, int>("fchownat", SYS_fchownat);
+    calls.forward<int, Path, int, int, int>("fchownat", SYS_fchownat);
     calls.forward<u32>("umask", SYS_umask);
     calls.add("utimensat utimensat_time64", [](Thread& thread, int folder, u64 path, Time times, int flags) {
         return set_times(thread, folder, path, times, flags, 1);

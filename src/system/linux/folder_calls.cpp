@@ -28,7 +28,7 @@ i64 place_for(const Thread& thread, i64 place) {
 }
 
 /// A 64-bit program's struct stat, or a 32-bit one's struct stat64.
-void put_status(Thread& thread, int folder, const Text& path, u64 address, int flags) {
+void put_status(Thread& thread, int folder, const Path& path, u64 address, int flags) {
     struct stat host{};
     checked(fstatat(folder, path.c_str(), &host, flags));
     Fields fields(thread, address);
@@ -42,7 +42,7 @@ void put_status(Thread& thread, int folder, const Text& path, u64 address, int f
         fields.put_words(time.tv_sec, time.tv_nsec);
 }
 
-void put_extended_status(Thread& thread, int folder, const Text& path, int flags, u32 mask, u64 address) {
+void put_extended_status(Thread& thread, int folder, const Path& path, int flags, u32 mask, u64 address) {
     struct statx host{};
     checked(statx(folder, path.c_str(), flags, mask, &host));
     Fields fields(thread, address);
@@ -104,7 +104,7 @@ i64 list_folder(Thread& thread, int folder, u64 address, u32 size) {
     return filled;
 }
 
-i64 read_link(Thread& thread, int folder, const Text& path, u64 address, u32 size) {
+i64 read_link(Thread& thread, int folder, const Path& path, u64 address, u32 size) {
     std::string target(PATH_MAX, 0);
     if (names_own_executable(path))
         target = kernel_of(thread).executable;
@@ -116,10 +116,14 @@ i64 read_link(Thread& thread, int folder, const Text& path, u64 address, u32 siz
 }
 
 i64 working_folder(Thread& thread, u64 address, u64 size) {
-    std::array<char, PATH_MAX> path{};
-    const i64 length = checked(syscall(SYS_getcwd, path.data(), std::min<u64>(size, path.size())));
-    Fields(thread, address).put_bytes(path.data(), length);
-    return length;
+    std::error_code error;
+    std::string path = std::filesystem::current_path(error);
+    if (const std::optional<Folders>& folders = kernel_of(thread).folders)
+        path = folders->name_of(path).value_or("/");
+    if (error || path.size() >= size)
+        return error ? -error.value() : -ERANGE;
+    Fields(thread, address).put_bytes(path.c_str(), path.size() + 1);
+    return std::ssize(path) + 1;
 }
 
 } // namespace
@@ -129,43 +133,43 @@ void add_folder_calls(Calls& calls) {
     const bool wide = calls.wide;
     calls.add("newfstatat fstatat64", put_status);
     calls.add(wide ? "stat" : "stat64",
-              [](Thread& thread, const Text& path, u64 address) { put_status(thread, AT_FDCWD, path, address, 0); });
-    calls.add(wide ? "lstat" : "lstat64", [](Thread& thread, const Text& path, u64 address) {
+              [](Thread& thread, const Path& path, u64 address) { put_status(thread, AT_FDCWD, path, address, 0); });
+    calls.add(wide ? "lstat" : "lstat64", [](Thread& thread, const Path& path, u64 address) {
         put_status(thread, AT_FDCWD, path, address, AT_SYMLINK_NOFOLLOW);
     });
     calls.add(wide ? "fstat" : "fstat64",
               [](Thread& thread, int file, u64 address) { put_status(thread, file, "", address, AT_EMPTY_PATH); });
     calls.add("statx", put_extended_status);
-    add_system_status<Text>(calls, "statfs");
+    add_system_status<Path>(calls, "statfs");
     add_system_status<int>(calls, "fstatfs");
-    calls.forward<Text, int>("access", SYS_access);
-    calls.forward<int, Text, int>("faccessat", SYS_faccessat);
-    calls.forward<int, Text, int, int>("faccessat2", SYS_faccessat2);
+    calls.forward<Path, int>("access", SYS_access);
+    calls.forward<int, Path, int>("faccessat", SYS_faccessat);
+    calls.forward<int, Path, int, int>("faccessat2", SYS_faccessat2);
 
     calls.add("getdents", list_folder<true>);
     calls.add("getdents64", list_folder<false>);
     calls.add("readlinkat", read_link);
-    calls.add("readlink", [](Thread& thread, const Text& path, u64 address, u32 size) {
+    calls.add("readlink", [](Thread& thread, const Path& path, u64 address, u32 size) {
         return read_link(thread, AT_FDCWD, path, address, size);
     });
     calls.add("getcwd", working_folder);
-    calls.forward<Text>("chdir", SYS_chdir);
+    calls.forward<Path>("chdir", SYS_chdir);
     calls.forward<int>("fchdir", SYS_fchdir);
 
-    calls.forward<Text, u32>("mkdir", SYS_mkdir);
-    calls.forward<int, Text, u32>("mkdirat", SYS_mkdirat);
-    calls.forward<Text, u32, u32>("mknod", SYS_mknod);
-    calls.forward<int, Text, u32, u32>("mknodat", SYS_mknodat);
-    calls.forward<Text>("rmdir", SYS_rmdir);
-    calls.forward<Text>("unlink", SYS_unlink);
-    calls.forward<int, Text, int>("unlinkat", SYS_unlinkat);
-    calls.forward<Text, Text>("rename", SYS_rename);
-    calls.forward<int, Text, int, Text>("renameat", SYS_renameat);
-    calls.forward<int, Text, int, Text, u32>("renameat2", SYS_renameat2);
-    calls.forward<Text, Text>("link", SYS_link);
-    calls.forward<int, Text, int, Text, int>("linkat", SYS_linkat);
-    calls.forward<Text, Text>("symlink", SYS_symlink);
-    calls.forward<Text, int, Text>("symlinkat", SYS_symlinkat);
+    calls.forward<Path, u32>("mkdir", SYS_mkdir);
+    calls.forward<int, Path, u32>("mkdirat", SYS_mkdirat);
+    calls.forward<Path, u32, u32>("mknod", SYS_mknod);
+    calls.forward<int, Path, u32, u32>("mknodat", SYS_mknodat);
+    calls.forward<Path>("rmdir", SYS_rmdir);
+    calls.forward<Path>("unlink", SYS_unlink);
+    calls.forward<int, Path, int>("unlinkat", SYS_unlinkat);
+    calls.forward<Path, Path>("rename", SYS_rename);
+    calls.forward<int, Path, int, Path>("renameat", SYS_renameat);
+    calls.forward<int, Path, int, Path, u32>("renameat2", SYS_renameat2);
+    calls.forward<Path, Path>("link", SYS_link);
+    calls.forward<int, Path, int, Path, int>("linkat", SYS_linkat);
+    calls.forward<Path, Path>("symlink", SYS_symlink);
+    calls.forward<Path, int, Path>("symlinkat", SYS_symlinkat);
 }
 
 } // namespace cellar::os

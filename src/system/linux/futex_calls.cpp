@@ -27,6 +27,10 @@ bool Futexes::leave(const Thread& thread) {
 
 int Futexes::wake(u64 address, int most, u32 bits) {
     const std::lock_guard lock(mutex_);
+    return wake_locked(address, most, bits);
+}
+
+int Futexes::wake_locked(u64 address, int most, u32 bits) {
     int woken = 0;
     std::erase_if(sleepers_, [&](const Sleeper& sleeper) {
         if (woken >= most || sleeper.address != address || !(sleeper.bits & bits))
@@ -38,13 +42,17 @@ int Futexes::wake(u64 address, int most, u32 bits) {
     return woken;
 }
 
-int Futexes::move(u64 address, u64 new_address, int most) {
+int Futexes::requeue(const Thread& thread, u64 address, std::optional<u32> expected, int most_woken, u64 new_address,
+                     int most_moved) {
     const std::lock_guard lock(mutex_);
+    if (expected && thread.memory.load<u32>(address) != *expected)
+        return -EAGAIN;
+    const int woken = wake_locked(address, most_woken, any_bits);
     int moved = 0;
     for (Sleeper& sleeper : sleepers_)
-        if (sleeper.address == address && moved < most)
+        if (sleeper.address == address && moved < most_moved)
             sleeper.address = new_address, ++moved;
-    return moved;
+    return woken + moved;
 }
 
 namespace {
@@ -135,13 +143,9 @@ i64 futex(Thread& thread, u64 address, int operation, int value, Time time, u64 
     case FUTEX_WAKE_BITSET:
         return futexes.wake(address, std::max(value, 1), third);
     case FUTEX_CMP_REQUEUE:
-        if (thread.memory.load<u32>(address) != third)
-            return -EAGAIN;
-        [[fallthrough]];
-    case FUTEX_REQUEUE: {
-        const int woken = futexes.wake(address, value);
-        return woken + futexes.move(address, other, second_count);
-    }
+        return futexes.requeue(thread, address, third, value, other, second_count);
+    case FUTEX_REQUEUE:
+        return futexes.requeue(thread, address, std::nullopt, value, other, second_count);
     case FUTEX_WAKE_OP: {
         const bool both = operate(thread, other, third);
         return futexes.wake(address, value) + (both ? futexes.wake(other, second_count) : 0);

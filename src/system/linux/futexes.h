@@ -16,9 +16,12 @@ public:
     /// Says whether the thread was still queued.
     bool leave(const Thread& thread);
 
-    /// Both return how many they have found.
+    /// Returns how many it has found.
     int wake(u64 address, int most, u32 bits = any_bits);
-    int move(u64 address, u64 new_address, int most);
+    /// In one step: checks the word if a value is expected, wakes some, and moves more to another word. Returns how
+    /// many in all, or a negative errno.
+    int requeue(const Thread& thread, u64 address, std::optional<u32> expected, int most_woken, u64 new_address,
+                int most_moved);
     void clear() { sleepers_.clear(); }
 
 private:
@@ -27,6 +30,8 @@ private:
         u64 address;
         u32 bits;
     };
+    int wake_locked(u64 address, int most, u32 bits);
+
     std::mutex mutex_;
     std::vector<Sleeper> sleepers_;
 };

@@ -30,6 +30,9 @@ struct Replace {
     u64 blocked_signals;
 };
 
+/// Throws Replace, or Failure if the file is damaged.
+[[noreturn]] void replace_program(Thread& thread, Launch launch);
+
 struct Kernel {
     explicit Kernel(Process& process)
         : threads(process), signals(threads), timers(process), watcher(signals, children) {}
@@ -52,8 +55,11 @@ struct Kernel {
 
     /// Whether this is the child of a fork.
     bool forked = false;
-    /// Held from finding a descriptor ready until it has been used, so that no other thread takes what was there.
-    std::mutex stream_mutex;
+    /// Set, before there is a second thread, for a PS3 program.
+    std::optional<Folders> folders;
+    /// One is held from finding a descriptor ready until it has been used, so that no other thread takes what was
+    /// there.
+    std::array<std::mutex, 64> stream_mutexes;
 
     /// Guards the rest.
     std::mutex mutex;

@@ -5,6 +5,7 @@
 #include "system/linux/kernel.h"
 #include "system/linux/paths.h"
 #include "system/linux/signal_frames.h"
+#include "system/lv2/extension.h"
 
 #include <elf.h>
 #include <sys/random.h>
@@ -26,30 +27,6 @@ constexpr u64 ticks_a_second = 100;
 
 u32 page_of(u32 address) { return address & -page_size; }
 u64 end_of(const Executable& file) { return whole_pages(file.segments.back().address + file.segments.back().size); }
-
-/// Returns what has been added to the file's addresses. A file that may move goes to `wish`, or anywhere.
-u32 map_file(AddressSpace& memory, const Executable& file, u32 wish) {
-    const u32 first = page_of(file.segments[0].address);
-    const u64 size = end_of(file) - first;
-    if (!file.relocatable && !memory.is_free(first, size))
-        refuse("{}: the addresses from {:#x} to {:#x} are not free for a program. Link it at {:#x}, or make its arrays "
-               "smaller.",
-               file.name, first, first + size, program_base);
-    const u32 bias = memory.map({.address = file.relocatable ? wish : first, .size = size, .access = 0}) - first;
-    const std::string path = std::filesystem::absolute(file.name);
-    // Neighbours may share a page, so all are mapped before any is filled.
-    for (const Executable::Segment& segment : file.segments)
-        memory.map({.address = page_of(segment.address) + bias,
-                    .size = segment.address % page_size + segment.size,
-                    .fixed = true,
-                    .offset = segment.offset & -u64{page_size},
-                    .name = path});
-    for (const Executable::Segment& segment : file.segments)
-        memory.write(segment.address + bias, segment.bytes);
-    for (const Executable::Segment& segment : file.segments)
-        memory.protect(page_of(segment.address) + bias, segment.address % page_size + segment.size, segment.access);
-    return bias;
-}
 
 void map_stack(AddressSpace& memory) {
     rlimit limit{};
@@ -144,6 +121,8 @@ void load_files(Process& process) {
     kernel.executable = std::filesystem::weakly_canonical(process.launch.program);
     process.memory.window().space.wide = program.wide;
     Thread& thread = kernel.threads.add();
+    if (program.for_ps3)
+        return lv2::load(thread, program);
     // Linux starts a program with denormal vector floats flushed.
     thread.core.state.non_java = true;
 
@@ -171,6 +150,29 @@ void load_files(Process& process) {
 }
 
 } // namespace
+
+u32 map_file(AddressSpace& memory, const Executable& file, u32 wish) {
+    const u32 first = page_of(file.segments[0].address);
+    const u64 size = end_of(file) - first;
+    if (!file.relocatable && !memory.is_free(first, size))
+        refuse("{}: the addresses from {:#x} to {:#x} are not free for a program. Link it at {:#x}, or make its arrays "
+               "smaller.",
+               file.name, first, first + size, program_base);
+    const u32 bias = memory.map({.address = file.relocatable ? wish : first, .size = size, .access = 0}) - first;
+    const std::string path = std::filesystem::absolute(file.name);
+    // Neighbours may share a page, so all are mapped before any is filled.
+    for (const Executable::Segment& segment : file.segments)
+        memory.map({.address = page_of(segment.address) + bias,
+                    .size = segment.address % page_size + segment.size,
+                    .fixed = true,
+                    .offset = segment.offset & -u64{page_size},
+                    .name = path});
+    for (const Executable::Segment& segment : file.segments)
+        memory.write(segment.address + bias, segment.bytes);
+    for (const Executable::Segment& segment : file.segments)
+        memory.protect(page_of(segment.address) + bias, segment.address % page_size + segment.size, segment.access);
+    return bias;
+}
 
 void load(Process& process) {
     try {

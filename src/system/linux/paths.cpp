@@ -96,6 +96,8 @@ std::optional<fs::path> find_library(const Process& process, const fs::path& nam
 
 bool names_own_executable(std::string_view path) { return own_entry(path) == "exe"; }
 
+bool is_made_up(const Process& process, const std::string& path) { return made_up_text(process, path).has_value(); }
+
 i64 open_file(const Thread& thread, int folder, const std::string& path, int flags, u32 mode) {
     const Process& process = thread.process;
     fs::path found = names_own_executable(path) ? process.kernel->executable : fs::path(path);

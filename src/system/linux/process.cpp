@@ -16,7 +16,7 @@ Process::~Process() {
     kernel->watcher.stop();
 }
 
-void Process::extend(u32 first_call, u32 count, std::unique_ptr<Extension> extension) {
+void Process::extend(u32 first_call, u64 count, std::unique_ptr<Extension> extension) {
     blocks_.push_back({first_call, count, std::move(extension)});
 }
 

@@ -1,6 +1,7 @@
-// A PowerPC Linux program, from its loading to its end.
+// A PowerPC program, from its loading to its end. One for the PS3 is a Linux process whose calls all go to lv2.
 #pragma once
 
+#include "system/linux/folders.h"
 #include "system/linux/thread.h"
 
 #include <filesystem>
@@ -31,6 +32,8 @@ struct Launch {
     std::vector<std::string> environment;
     /// Holds `lib` and `lib64`, whose libraries are found before Debian's. May be empty.
     std::filesystem::path sdk;
+    /// For a PS3 program.
+    Folders::Map folders;
 };
 
 /// Runs a program, and those that it becomes by execve, and returns the exit status. Throws Error if the run ends in
@@ -57,7 +60,7 @@ public:
 
     bool wide() const { return memory.window().space.wide; }
     /// Before the run; os::run does so for each of Cellar's extensions.
-    void extend(u32 first_call, u32 count, std::unique_ptr<Extension> extension);
+    void extend(u32 first_call, u64 count, std::unique_ptr<Extension> extension);
     /// Prints "cellar: " and a line on stderr, unless this process has printed it before.
     void warn(const std::string& message);
 
@@ -70,7 +73,7 @@ public:
 private:
     struct Block {
         u32 first;
-        u32 count;
+        u64 count;
         std::unique_ptr<Extension> extension;
     };
     std::vector<Block> blocks_;

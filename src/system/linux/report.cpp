@@ -24,7 +24,11 @@ public:
         try {
             ppu::Executable& file = files_.try_emplace(region.name, std::filesystem::path(region.name)).first->second;
             const std::optional<u32> linked = file.address_of_offset(region.offset + (address - start));
-            return linked ? file.locate(*linked) : Place{};
+            Place place = linked ? file.locate(*linked) : Place{};
+            if (place.text.empty())
+                place.text = fmt::format("{}+{:#x}", std::filesystem::path(region.name).filename().native(),
+                                         region.offset + (address - start));
+            return place;
         } catch (const Error&) {
             return {};
         }

@@ -1,5 +1,6 @@
 #include "system/libspe/extension.h"
 #include "system/linux/kernel.h"
+#include "system/lv2/extension.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -34,11 +35,13 @@ void print_counts(const Process& process) {
 
 /// Code being compiled can speed up only later runs, so it may add no more than a quarter to this one. LLVM cannot be
 /// interrupted, and the only way to leave it behind is to end the host's process.
-void leave_if_compiling_drags(Process& process, Clock::time_point start, int status) {
+void leave_if_compiling_drags(Process& process, Clock::time_point start, int status, const char* message = nullptr) {
     process.chip.scheduler->shut_down();
     const auto deadline = Clock::now() + (Clock::now() - start) / 4;
     while (process.chip.library.busy()) {
         if (Clock::now() > deadline) {
+            if (message)
+                process.warn(message);
             std::fflush(nullptr);
             std::_Exit(status);
         }
@@ -65,6 +68,7 @@ int run_to_end(Process& process) {
             process.warn(error.what());
             act_by_default(error.exit_status() - killed_by);
         }
+        leave_if_compiling_drags(process, start, error.exit_status(), error.what());
         throw;
     }
 }
@@ -76,6 +80,7 @@ int run(Launch launch) {
     for (bool forked = false;; close_marked_descriptors()) {
         Process process(std::move(launch));
         libspe::install(process);
+        lv2::install(process);
         Kernel& kernel = *process.kernel;
         kernel.forked = forked;
         kernel.signals.block(*kernel.threads.living().at(0), blocked_signals.value_or(kernel.watcher.inherited_mask()));

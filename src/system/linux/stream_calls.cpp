@@ -60,12 +60,28 @@ i64 Pieces::commit(i64 result) {
 
 namespace {
 
-bool would_wait(int file, short events) {
-    if (pollfd asked{file, events}; poll(&asked, 1, 0) != 0)
-        return false;
-    const int flags = fcntl(file, F_GETFL);
-    return flags >= 0 && !(flags & O_NONBLOCK) && (flags & O_ACCMODE) != (events == POLLIN ? O_WRONLY : O_RDONLY);
-}
+/// One direction of a descriptor, which no other thread uses meanwhile. A regular file never waits, and needs no turns.
+class Claim {
+public:
+    Claim(const Thread& thread, int file, short events) : file_(file), events_(events) {
+        auto& mutexes = kernel_of(thread).stream_mutexes;
+        if (struct stat status{}; fstat(file, &status) == 0 && !S_ISREG(status.st_mode))
+            lock_ = std::unique_lock(mutexes[(status.st_ino * 2 + (events == POLLIN)) % mutexes.size()]);
+    }
+
+    bool is_stream() const { return lock_.owns_lock(); }
+    bool would_wait() const {
+        if (pollfd asked{file_, events_}; !is_stream() || poll(&asked, 1, 0) != 0)
+            return false;
+        const int flags = fcntl(file_, F_GETFL);
+        return flags >= 0 && !(flags & O_NONBLOCK) && (flags & O_ACCMODE) != (events_ == POLLIN ? O_WRONLY : O_RDONLY);
+    }
+
+private:
+    int file_;
+    short events_;
+    std::unique_lock<std::mutex> lock_;
+};
 
 i64 await(Thread& thread, int file, short events, Wait wait = {}) {
     kernel_of(thread).watcher.watch(thread, {{file, events}});
@@ -74,8 +90,8 @@ i64 await(Thread& thread, int file, short events, Wait wait = {}) {
 }
 
 i64 read(Thread& thread, int file, Pieces pieces) {
-    const std::lock_guard lock(kernel_of(thread).stream_mutex);
-    if (pieces.size() == 0 || !would_wait(file, POLLIN)) {
+    const Claim claim(thread, file, POLLIN);
+    if (pieces.size() == 0 || !claim.would_wait()) {
         const std::vector<iovec> all = pieces.part();
         return pieces.commit(from_host(readv(file, all.data(), static_cast<int>(all.size()))));
     }
@@ -124,23 +140,21 @@ void make_pipe(Thread& thread, u64 address, int flags) {
 } // namespace
 
 i64 when_ready(Thread& thread, int file, short events, const std::function<i64()>& act, bool may_wait) {
-    const std::lock_guard lock(kernel_of(thread).stream_mutex);
-    return may_wait && would_wait(file, events) ? await(thread, file, events) : act();
+    const Claim claim(thread, file, events);
+    return may_wait && claim.would_wait() ? await(thread, file, events) : act();
 }
 
 i64 write_all(Thread& thread, int file, Pieces pieces, const std::function<i64(std::vector<iovec>)>& write,
               bool may_wait) {
+    const Claim claim(thread, file, POLLOUT);
     // A pipe that is ready takes this much without waiting. A datagram must go whole.
-    struct stat status{};
     int kind = SOCK_STREAM;
     socklen_t size = sizeof kind;
-    const bool in_parts = may_wait && pieces.size() > PIPE_BUF && fstat(file, &status) == 0 &&
-                          !S_ISREG(status.st_mode) &&
+    const bool in_parts = may_wait && pieces.size() > PIPE_BUF && claim.is_stream() &&
                           (getsockopt(file, SOL_SOCKET, SO_TYPE, &kind, &size) != 0 || kind == SOCK_STREAM);
     u64& done = thread.progress;
-    const std::lock_guard lock(kernel_of(thread).stream_mutex);
     do {
-        if (may_wait && would_wait(file, POLLOUT))
+        if (may_wait && claim.would_wait())
             return await(thread, file, POLLOUT,
                          {.interrupted = [&done] { return done ? std::optional<i64>(done) : std::nullopt; }});
         const i64 result = write(pieces.part(done, in_parts ? PIPE_BUF : UINT64_MAX));

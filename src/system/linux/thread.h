@@ -55,6 +55,7 @@ public:
 
     /// Parks the thread once the server has returned; the result means nothing.
     i64 wait(Wait wait);
+    bool waiting() const { return wait_.has_value(); }
     /// Whether this call has waited already.
     bool retrying() const { return retrying_; }
     /// The time that lay so many cycles ahead when this call first asked.

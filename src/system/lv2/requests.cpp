@@ -1,4 +1,4 @@
-#include "system/lv2.h"
+#include "system/lv2/requests.h"
 
 #include "system/arguments.h"
 #include "system/failure.h"
@@ -6,15 +6,20 @@
 
 #include <fmt/core.h>
 
-namespace cellar::system::lv2 {
+namespace cellar::lv2 {
+
+using namespace system;
+
+std::uint32_t take_operand(Spe& spe, std::string_view request) {
+    if (const std::optional<std::uint32_t> word = spe.read_outbound_mailbox())
+        return *word;
+    throw Error(fmt::format("{} in the outbound mailbox, which is empty; write that to channel 28 first", request));
+}
 
 void exit(Spe& spe, Stop& stop) {
-    const auto status = spe.read_outbound_mailbox();
-    if (!status)
-        throw Error(fmt::format("stop {:#x} exits with the status in the outbound mailbox, which is empty; write the "
-                                "status to channel 28 first",
-                                stop.code));
-    stop = {.reason = Stop::Reason::exited, .code = stop.code, .exit_status = static_cast<int>(*status & 0xff)};
+    const std::uint32_t status = take_operand(spe, stop.code == group_exit ? "stop 0x101 exits with the status"
+                                                                           : "stop 0x102 exits with the status");
+    stop = {.reason = Stop::Reason::exited, .code = stop.code, .exit_status = static_cast<int>(status & 0xff)};
 }
 
 std::array<std::uint32_t, 2> serve_printf(Spe& spe, std::uint32_t address, OpenFile& output) {
@@ -31,4 +36,4 @@ std::array<std::uint32_t, 2> serve_printf(Spe& spe, std::uint32_t address, OpenF
     }
 }
 
-} // namespace cellar::system::lv2
+} // namespace cellar::lv2
