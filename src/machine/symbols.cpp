@@ -36,7 +36,10 @@ void Symbols::read(const auto& file) {
     const auto* descriptors =
         llvm::find_if(sections, [&](const auto& section) { return elf::name_of(file, section) == ".opd"; });
     for (const auto& entry : elf::or_empty(file.symbols(table))) {
-        const llvm::StringRef name = elf::or_empty(entry.getName(names));
+        llvm::StringRef name = elf::or_empty(entry.getName(names));
+        // The PS3's compilers keep their local labels, and mark a function's code with a dot before its name.
+        if (descriptors != sections.end() && name.consume_front(".") && entry.getType() != STT_FUNC)
+            continue;
         if (name.empty() || entry.isUndefined() || entry.getType() == STT_FILE || entry.getType() == STT_SECTION)
             continue;
         Symbol& symbol = symbols_.emplace_back(Symbol{name, static_cast<std::uint32_t>(entry.st_value),

@@ -3,7 +3,7 @@
 // Compiled code runs as a transaction. It assumes that nothing unusual happens, notes any doubt without branching, and
 // logs what its stores overwrite. If it ends in doubt, the runner puts everything back and has the interpreter do that
 // stretch again. So extreme floats, halts and stores into code cost compiled code almost nothing, and need no signals.
-// A guest that shares its memory runs in the same frame, but never doubts and logs nothing.
+// A guest that shares its memory runs in the same frame, but logs nothing; its doubt only ends the transaction.
 #pragma once
 
 #include "isa/host_float.h"

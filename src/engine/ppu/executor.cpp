@@ -83,7 +83,7 @@ private:
     }
 
     bool is_compiled() {
-        if (!running_.runner)
+        if (!running_.runner || (core_.state.partial_fpscr & fpscr::withholding))
             return false;
         if (const u64 changes = core_.space->code_changes; std::exchange(code_changes_, changes) != changes)
             running_.runner->suspect_everything();

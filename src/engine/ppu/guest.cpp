@@ -28,6 +28,8 @@ jit::Instruction describe(u32 word, u32 pc, u32 /*variant*/, bool /*careful*/) {
         instruction.target = field(op == Op::b ? 'L' : 'T', word, pc);
         instruction.resumes = word & link_bit;
     }
+    if (row(op).traits & enables)
+        instruction.flow = Flow::branch_indirect;
     return instruction;
 }
 

@@ -48,6 +48,11 @@ void routine(jit::Frame& frame, u32 word, u32 pc, bool wide) {
                        base == 1 || base == 2 || base == 13,
                        base == 1 && !(row(op).traits & updates) && field('s', word) >= 0};
         execute<op>(core, word);
+        // The doubt keeps the runner from going on in other compiled code.
+        if constexpr (row(op).traits & enables) {
+            core.branch_if(core.state().partial_fpscr & fpscr::withholding, pc + 4);
+            frame.doubt |= frame.taken;
+        }
     }
 }
 

@@ -44,9 +44,12 @@ public:
             if constexpr (op == Op::mfspr || op == Op::mftb)
                 if (!special::is_readable(field('S', word)))
                     refuse(Pause::privileged);
+            if constexpr (row(op).result() == 'd' && (row(op).traits & records))
+                if (registers.partial_fpscr & fpscr::withholding) [[unlikely]]
+                    return execute_or_withhold<op>(*this, word), outcome_;
             if (outcome_ == engine::Outcome::proceed)
                 ppu::execute<op>(*this, word);
-            if constexpr (row(op).traits & (branches | outside)) {
+            if constexpr (row(op).traits & (branches | outside | enables)) {
                 link.pc = next_pc;
                 if (outcome_ != engine::Outcome::not_run && running_.runner &&
                     running_.runner->branched(address, next_pc))

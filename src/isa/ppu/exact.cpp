@@ -205,7 +205,15 @@ private:
 FloatResult compute_exactly(u8 operation, u64 a, u64 b, u64 c, u32 rounding) {
     const auto op = static_cast<FloatOp>(operation & ~single_precision);
     const bool cuts = op == FloatOp::to_word_cut || op == FloatOp::to_long_cut;
-    Calculator calculator(operation & single_precision, cuts ? Rounding::toward_zero : static_cast<Rounding>(rounding));
+    // Given such an operand, the Cell divides singles as doubles. Its other arithmetic gives a NaN, and no exception.
+    const bool fuses = op >= FloatOp::madd && op <= FloatOp::nmsub;
+    const bool beyond = (operation & single_precision) && (op <= FloatOp::divide || fuses) &&
+                        (is_beyond_single(a) || is_beyond_single(b) || (fuses && is_beyond_single(c))) &&
+                        !(is_nan(a) || is_nan(b) || (fuses && is_nan(c)));
+    if (beyond && op != FloatOp::divide)
+        return {infinity | quiet, 0x11000};
+    Calculator calculator((operation & single_precision) && !beyond,
+                          cuts ? Rounding::toward_zero : static_cast<Rounding>(rounding));
     if (op >= FloatOp::to_word) {
         const u64 number = calculator.to_integer(a, op >= FloatOp::to_long ? 64 : 32);
         return {number, calculator.status};

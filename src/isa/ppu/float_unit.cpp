@@ -12,8 +12,10 @@ void change(FloatUnit& self, Unit to, u32 setting) {
                        (flags & _MM_EXCEPT_DIV_ZERO ? fpscr::zero_divide : 0) |
                        (flags & _MM_EXCEPT_INEXACT ? fpscr::inexact : 0);
     constexpr std::array<u32, 4> roundings{_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_UP, _MM_ROUND_DOWN};
-    if (to == Unit::scalar)
+    if (to == Unit::scalar) {
         _mm_setcsr(_MM_MASK_MASK | roundings[self.rounding = setting & fpscr::rounding]);
+        self.invalid_enabled = setting & fpscr::invalid_enabled;
+    }
     if (to == Unit::vector)
         _mm_setcsr(_MM_MASK_MASK | (setting ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
 }

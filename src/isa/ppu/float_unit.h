@@ -19,6 +19,9 @@ inline constexpr u32 bad_root = 1 << 9, bad_conversion = 1 << 8;
 inline constexpr u32 invalid = 0x01f80700, exceptions = invalid | overflow | underflow | zero_divide | inexact;
 inline constexpr u32 rounded_up = 1 << 18, rounded = 1 << 17, result_class = 0x1f000, comparison = 0xf000;
 inline constexpr u32 rounding = 3;
+/// With one of these set, an operation that raises its exception leaves the target as it was.
+inline constexpr u32 invalid_enabled = 0x80, zero_divide_enabled = 0x10,
+                     withholding = invalid_enabled | zero_divide_enabled;
 
 /// Sets exception bits, and the summaries of them.
 constexpr u32 raise(u32 status, u32 raised = 0) {
@@ -52,6 +55,9 @@ enum class FloatOp : u8 {
 /// Added to a FloatOp.
 inline constexpr u8 single_precision = 0x80;
 
+/// Whether a finite double is too large to be a single's value.
+constexpr bool is_beyond_single(u64 bits) { return (bits >> 52 & 0x7ff) - 0x47f < 0x7ff - 0x47f; }
+
 struct FloatResult {
     u64 bits;
     /// The FPSCR's bits for this operation alone, without summaries.
@@ -71,6 +77,7 @@ struct FloatUnit {
     /// Exceptions that the FPSCR does not show yet.
     u32 raised = 0;
     u32 rounding = 0;
+    bool invalid_enabled = false;
     Unit current = Unit::none;
 
     /// `setting` is the FPSCR for the scalar unit, and whether denormals are flushed for the vector one.

@@ -14,6 +14,12 @@ inline double from_bits(u64 bits) { return std::bit_cast<double>(bits); }
 
 inline constexpr u64 sign_bit = u64{1} << 63;
 
+/// Whether any is 2^128 or more in size, or a NaN. It looks at the upper words, side by side.
+inline bool has_large_operand(double a, double b, double c) {
+    const __m128 words = _mm_shuffle_ps(_mm_castpd_ps(_mm_set_pd(b, a)), _mm_castpd_ps(_mm_set1_pd(c)), 0xdd);
+    return _mm_movemask_ps(std::bit_cast<__m128>((std::bit_cast<U32>(words) & 0x7fffffff) + (0x80000000 - 0x47f00000)));
+}
+
 #pragma float_control(push)
 #pragma STDC FENV_ACCESS ON
 
@@ -26,6 +32,12 @@ CELLAR_OPAQUE double calculate(FloatUnit& unit, double a, double b, double c) {
         if (!__builtin_isless(__builtin_fabs(a), op >= FloatOp::to_long ? 0x1p63 : 0x1p31 - 1)) [[unlikely]]
             return exactly();
         return from_bits(static_cast<i64>(op == FloatOp::to_word || op == FloatOp::to_long ? __builtin_rint(a) : a));
+    }
+    if constexpr (single && op < FloatOp::round && op != FloatOp::root) {
+        // An infinity is an ordinary operand, and must not be slow.
+        if (has_large_operand(a, b, op >= FloatOp::madd ? c : b)) [[unlikely]]
+            if (is_beyond_single(bits_of(a)) || is_beyond_single(bits_of(b)) || is_beyond_single(bits_of(c)))
+                return exactly();
     }
     double result = op == FloatOp::add        ? a + b
                     : op == FloatOp::subtract ? a - b
@@ -90,8 +102,11 @@ CELLAR_OPAQUE void check_comparison(FloatUnit& unit, double a, double b) {
     const auto signals = [](double x) {
         return (bits_of(x) & ~sign_bit) - (u64{0x7ff} << 52) - 1 < (u64{1} << 51) - 1;
     };
-    if (__builtin_isunordered(a, b)) [[unlikely]]
-        unit.raised |= (signals(a) || signals(b) ? fpscr::signalling : 0) | (ordered ? fpscr::bad_comparison : 0);
+    if (__builtin_isunordered(a, b)) [[unlikely]] {
+        const bool signalled = signals(a) || signals(b);
+        unit.raised |= (signalled ? fpscr::signalling : 0) |
+                       (ordered && !(signalled && unit.invalid_enabled) ? fpscr::bad_comparison : 0);
+    }
 }
 template <bool ordered>
 void fcmp(auto& core, u64 field, double a, double b) {
@@ -116,7 +131,7 @@ inline void set_status(auto& core, u32 which, u32 bits) {
     all = fpscr::raise((all & ~which) | (bits & which & ~0x800U));
 }
 
-inline double mffs(auto& core) { return from_bits(status(core)); }
+inline double mffs(auto& core) { return from_bits(0xfff80000'00000000 | status(core)); }
 inline void mtfsf(auto& core, u64 fields, double b) {
     set_status(core, _pdep_u32(fields, 0x11111111) * 15, bits_of(b));
 }

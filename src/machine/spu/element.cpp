@@ -112,16 +112,18 @@ void Element::read_local_store(u32 address, std::span<u8> bytes) const {
         std::memmove(bytes.data(), store_.data() + address, bytes.size());
 }
 
-void Element::write_local_store(u32 address, std::span<const u8> bytes) {
+void Element::fill_local_store(u32 address, std::span<const u8> bytes) {
     check_range(address, bytes.size());
     if (bytes.empty())
         return;
-    {
-        const std::shared_lock visit(core_.gate);
-        std::memmove(store_.data() + address, bytes.data(), bytes.size());
-        full_fence();
-        executor_->overwritten(address, static_cast<u32>(bytes.size()));
-    }
+    const std::shared_lock visit(core_.gate);
+    std::memmove(store_.data() + address, bytes.data(), bytes.size());
+    full_fence();
+    executor_->overwritten(address, static_cast<u32>(bytes.size()));
+}
+
+void Element::write_local_store(u32 address, std::span<const u8> bytes) {
+    fill_local_store(address, bytes);
     wake();
 }
 

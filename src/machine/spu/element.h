@@ -36,6 +36,8 @@ public:
     std::span<const u8> local_store() const override { return store_.bytes(); }
     void read_local_store(u32 address, std::span<u8> bytes) const override;
     void write_local_store(u32 address, std::span<const u8> bytes) override;
+    /// The same for an SPE that is not to be woken.
+    void fill_local_store(u32 address, std::span<const u8> bytes);
     bool write_inbound_mailbox(u32 word) override;
     std::optional<u32> read_outbound_mailbox() override;
     std::optional<u32> read_interrupt_mailbox() override;
@@ -76,7 +78,7 @@ protected:
     /// Where a DMA's address leads in main memory. Throws Error if nowhere.
     virtual u64 translate(const Dma& dma) const { return dma.address; }
     /// As `take_turn`, but a fault only ends the task, with `last_stop` saying why.
-    machine::Turn run_turn(bool others_ready);
+    machine::Turn run_turn(bool others_ready, u64 longest = machine::turn_length);
     /// The SPU has written an outbound mailbox, or read the inbound one.
     virtual void mailbox_used() {}
     /// The end of a sentence about an empty inbound mailbox.

@@ -22,8 +22,9 @@ constexpr u32 queue_is_empty = 1U << 31;
 } // namespace
 
 u32 ProxyQueue::enqueue() {
-    if (!std::exchange(command_written_, false))
+    if (!command_written_ || !address_written_)
         return out_of_sequence;
+    command_written_ = address_written_ = false;
     if (queue_.size() == depth)
         return no_room;
     queue_.push_back(next_);
@@ -79,6 +80,7 @@ bool ProxyQueue::write(u32 offset, u32 word) {
         // This starts a command, for which the high half of the address is optional.
         next_.local_address = word % local_store_size;
         next_.address &= UINT32_MAX;
+        address_written_ = true;
         return true;
     case address_high:
         next_.address = u64{word} << 32 | static_cast<u32>(next_.address);

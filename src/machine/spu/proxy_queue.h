@@ -38,8 +38,9 @@ private:
     std::mutex mutex_;
     std::atomic<bool> empty_ = true;
     std::deque<Dma> queue_;
-    /// The parameters, and whether a command has been written that has not been queued.
+    /// The parameters, and whether the first and the last have been written since a command was queued.
     Dma next_;
+    bool address_written_ = false;
     bool command_written_ = false;
     u32 query_type_ = 0;
     u32 query_mask_ = 0;

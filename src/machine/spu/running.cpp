@@ -67,8 +67,8 @@ Turn Element::take_turn(bool others_ready) {
     return turn;
 }
 
-Turn Element::run_turn(bool others_ready) {
-    const u64 length = chip_.options.cycles && others_ready ? machine::virtual_turn_length : machine::turn_length;
+Turn Element::run_turn(bool others_ready, u64 longest) {
+    const u64 length = chip_.options.cycles && others_ready ? machine::virtual_turn_length : longest;
     last_stop_ = {};
     const Ending ending = execute(core_.instructions + length, UINT64_MAX, others_ready);
     if (ending == Ending::stopped)

@@ -50,6 +50,7 @@ void Group::start() {
     living_ = size;
     outcome.reset();
     run_events.send({run_event_source, {id}});
+    unbegun_ = (1U << size) - 1;
     kernel_.spus->share_out();
 }
 
@@ -68,15 +69,27 @@ void Group::end(Cause cause, u32 status) {
 }
 
 void Group::allow(bool to_run) {
+    if (!to_run && unbegun_.exchange(0))
+        starter.wake_all();
     if (may_run_.exchange(to_run) == to_run)
         return;
     // Whoever waits for it to be at rest has been overtaken.
     if (to_run)
         stoppers.wake_all();
-    // Threads that have all exited have nothing to notice.
-    if (to_run || living_)
-        for (const auto& thread : threads)
+    wake_threads();
+}
+
+void Group::wake_threads() {
+    for (const auto& thread : threads)
+        if (thread->is_alive())
             thread->wake();
+}
+
+void Group::note_begun(u32 bits) {
+    if (unbegun_ && (unbegun_ &= ~bits) == 0) {
+        wake_threads();
+        starter.wake_all();
+    }
 }
 
 void Group::retire() {

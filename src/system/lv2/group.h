@@ -2,6 +2,9 @@
 //
 // A thread can be stopped only between its turns. So a change first clears `may_run`, and is complete when the last
 // thread has seen that and no longer counts as a worker.
+//
+// On a console all threads start at once, and programs count on each being past its first lines before anything reaches
+// it. So each has a short first turn, and neither the threads nor their starter go on until all have had that.
 #pragma once
 
 #include "system/lv2/spu_thread.h"
@@ -43,8 +46,8 @@ public:
     };
     /// How the latest run ended, until that has been handed to a joiner.
     std::optional<Outcome> outcome;
-    /// The joiner gets the outcome in `mode` and `bits`. The others wait for the threads to be at rest.
-    SleepQueue joiner, stoppers;
+    /// The joiner gets the outcome in `mode` and `bits`. Stoppers wait for the threads to be at rest.
+    SleepQueue joiner, stoppers, starter;
 
     SpuThread& add_thread(unsigned number, Image image);
     void start();
@@ -58,13 +61,16 @@ public:
     /// The rest of a sentence that says why it does not finish.
     std::string describe() const;
 
-    // For its threads, which may call the first three without the mutex.
+    // For its threads, which may call the first four without the mutex.
 
     bool may_run() const { return may_run_; }
+    /// A bit for each thread that has yet to have its first turn.
+    u32 unbegun() const { return unbegun_; }
     bool has_number(unsigned number) const { return numbers_[number]; }
     /// Each group has a window of its own, so the threads really lie at addresses that no program can name.
     u64 window_of(unsigned number) const { return window_ + u64{number} * SpuThread::window_size; }
 
+    void note_begun(u32 bits);
     void count_worker(bool more);
     void count_receiver(bool more);
     void note_exit();
@@ -73,12 +79,14 @@ public:
 
 private:
     void settle();
+    void wake_threads();
 
     Kernel& kernel_;
     State state_ = State::incomplete;
     std::bitset<256> numbers_;
     u64 window_ = 0;
     std::atomic<bool> may_run_ = false;
+    std::atomic<u32> unbegun_ = 0;
     bool suspended_ = false;
     bool faulted_ = false;
     unsigned workers_ = 0;

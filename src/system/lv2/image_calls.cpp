@@ -82,11 +82,11 @@ void get_segments(const Call& call, const Image& image, u32 address, u32 room) {
 
 } // namespace
 
-void Image::deploy(const os::AddressSpace& memory, Spe& spe) const {
+void Image::deploy(const os::AddressSpace& memory, spu::Element& spe) const {
     std::array<u8, 4096> piece;
     for (const Segment& segment : segments) {
         if (segment.type == Segment::copy && is_protected) {
-            spe.write_local_store(segment.address, program.value().image().subspan(segment.source, segment.size));
+            spe.fill_local_store(segment.address, program.value().image().subspan(segment.source, segment.size));
             continue;
         }
         for (u32 at = 0; segment.type == Segment::fill && at < std::min<u32>(segment.size, piece.size()); at += 4)
@@ -95,7 +95,7 @@ void Image::deploy(const os::AddressSpace& memory, Spe& spe) const {
             const auto part = std::span(piece).first(std::min<u32>(segment.size - done, piece.size()));
             if (segment.type == Segment::copy)
                 memory.read(u64{segment.source} + done, part);
-            spe.write_local_store(segment.address + done, part);
+            spe.fill_local_store(segment.address + done, part);
         }
     }
 }

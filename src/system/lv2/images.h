@@ -1,9 +1,8 @@
 // An SPU image is a list of segments to copy or fill, which a program may also write for itself.
 #pragma once
 
+#include "machine/spu/element.h"
 #include "system/lv2/kernel.h"
-
-#include <cellar/spe.h>
 
 namespace cellar::lv2 {
 
@@ -27,7 +26,7 @@ struct Image : Object {
     bool is_protected = false;
 
     /// Throws Failure.
-    void deploy(const os::AddressSpace& memory, Spe& spe) const;
+    void deploy(const os::AddressSpace& memory, spu::Element& spe) const;
 };
 
 /// From a sys_spu_image_t. Throws Failure.

@@ -20,6 +20,8 @@ constexpr u32 process_parameters = 0x60000001, module_parameters = 0x60000002;
 constexpr u32 process_magic = 0x13bcc5f6;
 constexpr u32 import_row_size = 44, most_imports = 1 << 16;
 constexpr u32 default_stack_size = 1 << 20;
+/// What the firmware leaves in the condition register.
+constexpr u32 first_conditions = 0x22000080;
 constexpr u32 sc = 0x44000002, blr = 0x4e800020;
 
 Executable::Description described(const Executable& program, u32 type) {
@@ -118,6 +120,7 @@ void start(Kernel& kernel, os::Thread& thread, const Executable& program) {
                                        variables.size,
                                        program.entry,
                                        Memory::large_page};
+    thread.core.state.set_cr(first_conditions);
     std::ranges::copy(registers, &thread.core.state.gpr[4]);
 }
 

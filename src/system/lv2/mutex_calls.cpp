@@ -117,6 +117,9 @@ struct Servers {
         require(mutex->owner == call.self.thread, EPERM);
         if (--mutex->depth == 0)
             hand_on(*mutex);
+        // liblv2's code ends with a conditional store that has succeeded.
+        if (light)
+            call.thread.core.state.set_cr((call.thread.core.state.cr() & 0x0fffffff) | 0x20000000);
     }
     static void destroy_mutex(Call& call, u32 handle) {
         const auto mutex = mutex_of<light>(call, handle);

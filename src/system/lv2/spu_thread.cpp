@@ -11,6 +11,8 @@ namespace {
 
 using machine::Turn;
 
+/// In instructions. A console's call to start a group takes longer than these would.
+constexpr u64 first_turn_length = 20'000;
 constexpr u64 user_event_source = 0xffffffff53505501;
 
 /// The top two bits of a word in the interrupt mailbox. Six bits of port and 24 of data follow.
@@ -74,10 +76,17 @@ Turn SpuThread::take_turn(bool others_ready) {
         return {Turn::End::finished};
     if (!take_up_work())
         return {Turn::End::waiting};
-    if (const Turn turn = run_turn(others_ready); turn.end != Turn::End::finished)
+    const u32 unbegun = group.unbegun(), own_bit = 1U << (id >> 24);
+    if (unbegun && !(unbegun & own_bit))
+        return {Turn::End::waiting, false};
+    const Turn turn = run_turn(others_ready, unbegun ? first_turn_length : machine::turn_length);
+    if (!unbegun && turn.end != Turn::End::finished)
         return turn;
 
     const std::lock_guard lock(kernel_.mutex);
+    group.note_begun(own_bit);
+    if (turn.end != Turn::End::finished)
+        return turn;
     if (const std::optional<Error> fault = serve_stop())
         group.note_fault(*this, *fault);
     if (alive_ && group.may_run())

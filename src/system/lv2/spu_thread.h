@@ -32,6 +32,7 @@ public:
     /// Whether Cellar itself prints what it asks spu_printf to.
     bool prints = false;
 
+    bool is_alive() const { return alive_; }
     /// For a thread at rest: loads the image and the arguments. Throws Failure.
     void prepare();
     /// For a thread at rest, when its group's run is over.
