@@ -37,3 +37,5 @@ foreach(pair spu=spu/lib ppu32=ppu/lib ppu=ppu/lib64)
 endforeach()
 add_custom_target(cell_sdk ALL DEPENDS ${shared_libraries})
 add_dependencies(cell_sdk spu_sdk ppu_tools ppu_libspe2)
+
+add_subdirectory(ps3)

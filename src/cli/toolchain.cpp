@@ -114,8 +114,15 @@ std::string shell_exports() {
     if (tools.string().find(':') != std::string::npos)
         throw Error(
             fmt::format("PATH cannot hold {}, which has a colon in it; move Cellar elsewhere", for_shell(tools)));
-    return fmt::format("export PATH={}\"${{PATH:+:$PATH}}\"\nexport CELL_TOP={}\n", for_shell(tools),
-                       for_shell(tools.parent_path() / "cell-sdk"));
+    const fs::path top = tools.parent_path();
+    const auto set = [&](const char* name, const char* folder) {
+        return fmt::format("export {}={}\n", name, for_shell(top / folder));
+    };
+    const auto put_first = [&](const char* name, const char* folder) {
+        return fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, for_shell(top / folder));
+    };
+    return put_first("PATH", "bin") + put_first("PYTHONPATH", "lib/python") + set("CELL_TOP", "cell-sdk") +
+           set("PS3DEV", "ps3dev") + set("PSL1GHT", "ps3dev");
 }
 
 } // namespace cellar

@@ -1,0 +1,1 @@
+#include <simdmath.h>
