@@ -52,6 +52,31 @@ TEST_F(Building, MakeFooterFollowsObjectsIntoSubfolders) {
     EXPECT_EQ(output_of("export MAKEFLAGS=; make -s clean; ls sub"), "part.cpp\npart.h\n");
 }
 
+TEST_F(Building, MakeFooterRebuildsForAnotherProcessor) {
+    write("main.c", "int main(void) { return sizeof(long); }");
+    for (const auto& [suffix, width] : {std::pair{"", 4}, {"64", 8}, {"", 4}}) {
+        write("Makefile", fmt::format("PROGRAM_ppu{} := whole\ninclude $(CELL_TOP)/make.footer", suffix));
+        EXPECT_EQ(shell("export MAKEFLAGS=; make -s && make -q whole -o dirs && cellar run whole").status, width);
+    }
+}
+
+TEST_F(Building, MakeHeaderAndMakeEnvDefineTheFoldersEarly) {
+    for (const char* name : {"make.header", "make.env", "buildutils/make.header", "buildutils/make.env"}) {
+        write("Makefile", fmt::format("include $(CELL_TOP)/{}\n"
+                                      "$(info $(SPU_COMPILER) $(notdir $(wildcard $(SDKLIB_spu)/libc.a)))\n"
+                                      "include $(CELL_TOP)/buildutils/make.footer",
+                                      name));
+        EXPECT_EQ(output_of("MAKEFLAGS= make -s"), "gcc libc.a\n") << name;
+    }
+}
+
+TEST_F(Building, MakeFooterGivesCxxTheFlagsOfCButItsStandard) {
+    write("spu/worker.cpp", "int main() { return A + B + C; }");
+    write("spu/Makefile", "PROGRAM_spu := worker\nCFLAGS := -std=c99 -DA=1\nCFLAGS_gcc := -DB=2\nCXXFLAGS := -DC=4\n"
+                          "include $(CELL_TOP)/make.footer");
+    EXPECT_THAT(shell("cd spu; rm worker.c; MAKEFLAGS= make -s && cellar run worker"), testing::FieldsAre(7, "", ""));
+}
+
 TEST_F(Building, RefusesHalfAProgramAndTwoProcessorsInAFolder) {
     EXPECT_THAT(shell("spu-gcc spu/worker.c && head -c 900 a.out >half && ppu-embedspu half half half.o").err,
                 HasSubstr("half is missing, cut short"));
