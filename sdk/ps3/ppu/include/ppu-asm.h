@@ -2,7 +2,9 @@
 #pragma once
 
 #include <ppu-types.h>
+#if __has_include(<ppu_intrinsics.h>)
 #include <ppu_intrinsics.h>
+#endif
 
 #define PPU_ALIGNMENT 8
 

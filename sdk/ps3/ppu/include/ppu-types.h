@@ -55,11 +55,7 @@ typedef union _ieee64 {
 #endif
 
 /* Makes a pointer four bytes wide, as lv2's and an SPU's are. Only GCC with Cellar's plugin can. */
-#ifdef __clang__
-#define ATTRIBUTE_PRXPTR __attribute__((annotate("four bytes")))
-#else
 #define ATTRIBUTE_PRXPTR __attribute__((mode(SI)))
-#endif
 
 #define SPU_ALIGNMENT 128
 #define SPU_ALIGNSIZE(size) (((size) + 127) & ~127)

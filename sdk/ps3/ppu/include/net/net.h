@@ -7,6 +7,7 @@
 #include <netdb.h>
 #include <poll.h>
 #include <sys/select.h>
+#include <unistd.h>
 
 #define net_errno errno
 

@@ -80,18 +80,26 @@ typedef struct _sys_spu_thread_arg {
     u64 arg0, arg1, arg2, arg3;
 } sysSpuThreadArgument;
 
+/* A member, and its name in earlier releases of PSL1GHT, which most projects were written for. Initializers know
+   nothing of these unions, so the warning about their braces stays off. */
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+#define __LV2_MEMBER(member, earlier_name)                                                                             \
+    __extension__ union {                                                                                              \
+        member;                                                                                                        \
+        u32 earlier_name;                                                                                              \
+    }
+
 typedef struct _sys_spu_thread_attr {
-    const char* name ATTRIBUTE_PRXPTR;
-    u32 nsize, option;
+    __LV2_MEMBER(const char* name ATTRIBUTE_PRXPTR, nameAddress);
+    __LV2_MEMBER(u32 nsize, nameSize);
+    __LV2_MEMBER(u32 option, attribute);
 } sysSpuThreadAttribute;
 
 typedef struct _sys_spu_thread_group_attr {
-    u32 nsize;
-    const char* name ATTRIBUTE_PRXPTR;
-    u32 type;
-    union {
-        sys_mem_container_t ct;
-    } option;
+    __LV2_MEMBER(u32 nsize, nameSize);
+    __LV2_MEMBER(const char* name ATTRIBUTE_PRXPTR, nameAddress);
+    __LV2_MEMBER(u32 type, groupType);
+    __LV2_MEMBER(struct { sys_mem_container_t ct; } option, memContainer);
 } sysSpuThreadGroupAttribute;
 
 static __inline__ u32 __lv2_name_size(const char* __name) {

@@ -1,0 +1,1 @@
+add_dependencies(ps3_sdk_test cellar ps3_sdk)
