@@ -85,11 +85,24 @@ void keep_unsigned(gassign* assignment, Rewriter& rewriter) {
     }
 }
 
+/// C++ passes a narrow `this` as it is, and the inliner would replace an argument of the wrong width with null.
+void fit_call(gcall* call, Rewriter& rewriter) {
+    if (is_narrow(gimple_call_fn(call)))
+        gimple_call_set_fn(call, rewriter.widened(gimple_call_fn(call)));
+    tree parameter = TYPE_ARG_TYPES(gimple_call_fntype(call));
+    for (unsigned index = 0; index < gimple_call_num_args(call); ++index) {
+        tree argument = gimple_call_arg(call, index);
+        if (is_narrow(argument) && !(parameter && TYPE_MODE(TREE_VALUE(parameter)) == SImode))
+            gimple_call_set_arg(call, index, rewriter.widened(argument));
+        parameter = parameter ? TREE_CHAIN(parameter) : NULL_TREE;
+    }
+}
+
 void rewrite_statement(gimple_stmt_iterator& place) {
     gimple* statement = gsi_stmt(place);
     Rewriter rewriter;
-    if (auto* call = dyn_cast<gcall*>(statement); call && gimple_call_fn(call) && is_narrow(gimple_call_fn(call)))
-        gimple_call_set_fn(call, rewriter.widened(gimple_call_fn(call)));
+    if (auto* call = dyn_cast<gcall*>(statement); call && !gimple_call_internal_p(call))
+        fit_call(call, rewriter);
     if (auto* assignment = dyn_cast<gassign*>(statement); assignment && !gimple_in_ssa_p(cfun))
         keep_unsigned(assignment, rewriter);
     for (unsigned index = 0; index < gimple_num_ops(statement); ++index)

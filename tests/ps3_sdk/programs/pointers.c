@@ -11,6 +11,9 @@ typedef struct Node {
     const char* name ATTRIBUTE_PRXPTR;
     int* values ATTRIBUTE_PRXPTR;
     int (*change)(int) ATTRIBUTE_PRXPTR;
+#ifdef __cplusplus
+    int first_value() const { return *values; }
+#endif
 } Node;
 
 static int twice(int x) { return 2 * x; }
@@ -52,5 +55,8 @@ int main(void) {
     printf("%zu %s %s %d\n", sizeof(Node), first.name, first.next->name, total(&first, 39));
     choose(&first, 1);
     assert(first.values == &numbers[5] && *first.values == 35);
+#ifdef __cplusplus
+    assert(first.next->first_value() == 38);
+#endif
     return 0;
 }
