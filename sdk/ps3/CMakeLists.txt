@@ -32,25 +32,30 @@ foreach(prefix ppu/bin/ppu ppu/bin/powerpc64-ps3-elf spu/bin/spu)
     endforeach()
 endforeach()
 
-# The plugin is loaded by Debian's GCC, so it takes none of this build's flags.
+# The plugins are loaded by Debian's GCC, so they take none of this build's flags.
 execute_process(COMMAND powerpc64-linux-gnu-gcc-12 -print-file-name=plugin
     OUTPUT_VARIABLE gcc_plugins OUTPUT_STRIP_TRAILING_WHITESPACE)
 if(NOT EXISTS ${gcc_plugins}/include/gcc-plugin.h)
     message(FATAL_ERROR "The headers for PowerPC GCC's plugins are missing. Run scripts/install-packages build.")
 endif()
-set(plugin ${top}/lib/cellar/narrow_pointers.so)
-add_custom_command(OUTPUT ${plugin}
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -O1 -Wall -Wextra -Werror -fno-rtti -fPIC -shared
-            -isystem ${gcc_plugins}/include ${CMAKE_CURRENT_SOURCE_DIR}/plugin/narrow_pointers.cpp -o ${plugin}
-    DEPENDS plugin/narrow_pointers.cpp ${gcc_plugins}/include/plugin-version.h
-    VERBATIM)
+foreach(name narrow_pointers spin_waits)
+    list(APPEND plugins ${top}/lib/cellar/${name}.so)
+    add_custom_command(OUTPUT ${top}/lib/cellar/${name}.so
+        COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -O1 -Wall -Wextra -Werror -fno-rtti -fPIC -shared
+                -isystem ${gcc_plugins}/include plugin/${name}.cpp -o ${top}/lib/cellar/${name}.so
+        DEPENDS plugin/${name}.cpp plugin/plugin.h ${gcc_plugins}/include/plugin-version.h
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        VERBATIM)
+endforeach()
+
+file(GLOB private_headers CONFIGURE_DEPENDS ppu/lv2/*.h spu/sputhread/*.h)
 
 # Compiles a source with one processor's compiler into `object`, with any further flags.
 function(ps3_object processor source object)
     add_custom_command(OUTPUT ${object}
         COMMAND ${root}/${processor}/bin/${processor}-gcc -O2 -Wall -Wextra -Werror -ffunction-sections ${ARGN}
                 -c ${source} -o ${object}
-        DEPENDS ${source} ${headers} ${${processor}_compiler} bin/ps3-compiler
+        DEPENDS ${source} ${headers} ${private_headers} ${${processor}_compiler} bin/ps3-compiler
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
         VERBATIM)
     set_property(DIRECTORY APPEND PROPERTY outputs ${object})
@@ -72,7 +77,7 @@ function(ps3_library processor name)
     set_property(DIRECTORY APPEND PROPERTY outputs ${library})
 endfunction()
 
-set(ppu_compiler ${plugin} ppu/ps3.specs)
+set(ppu_compiler ${plugins} ppu/ps3.specs)
 set(spu_compiler cellar-cc)
 ps3_library(ppu lv2)
 ps3_library(spu sputhread)

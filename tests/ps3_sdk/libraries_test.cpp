@@ -70,6 +70,29 @@ TEST_F(Ps3Libraries, SpuThreadsTransferSignalAndPrint) {
     EXPECT_THAT(shell("timeout 60 cellar run a.out dma").err, HasSubstr("halt"));
 }
 
+TEST_F(Ps3Libraries, AnEmptyLoopSeesAFlagThatIsNotVolatile) {
+    write("main.c", R"(#include <sys/thread.h>
+        #include <unistd.h>
+        int flags[2];
+        void raise_flags(void* unused) { usleep(9000), flags[0] = 3, usleep(9000), flags[1] = 4; }
+        int main(void) {
+            sys_ppu_thread_t thread;
+            sysThreadCreate(&thread, raise_flags, 0, 100, 4096, 0, "");
+            while (flags[0] == 0);
+            while (!flags[0] || !flags[1]) {}
+            return flags[0] + flags[1];
+        })");
+    for (const std::string compiler : {"ppu-gcc -O2", "ppu-g++ -O2 -g"})
+        EXPECT_EQ(shell(tools + compiler + " main.c && timeout 20 cellar run a.out").status, 7) << compiler;
+}
+
+TEST_F(Ps3Libraries, EvenConstructorsSeeOnlyTheMappedFolders) {
+    write("main.c", R"(#include <unistd.h>
+        __attribute__((constructor(101))) void look(void) { _exit(access("/bin/sh", F_OK) ? 7 : 0); }
+        int main(void) { return 0; })");
+    EXPECT_EQ(shell(std::string(tools) + "ppu-gcc main.c && cellar run a.out").status, 7);
+}
+
 TEST_F(Ps3Libraries, AbsentFirmwareLinksAndIsNamed) {
     write("main.c", R"(#include <io/pad.h>
         #include <rsx/rsx.h>

@@ -5,23 +5,7 @@
 // from GIMPLE to RTL can only use one as an address in a GCC that was configured for it. So a pass leaves narrow
 // pointers nothing to do but be stored, compared, added to and converted.
 
-// GCC's headers do not include what they need.
-// clang-format off
-#include <gcc-plugin.h>
-#include <plugin-version.h>
-#include <backend.h>
-#include <target.h>
-#include <tree.h>
-#include <gimple.h>
-#include <ssa.h>
-#include <context.h>
-#include <diagnostic-core.h>
-#include <fold-const.h>
-#include <gimple-iterator.h>
-#include <gimple-fold.h>
-#include <gimple-walk.h>
-#include <tree-pass.h>
-// clang-format on
+#include "plugin.h"
 
 int plugin_is_GPL_compatible;
 
@@ -127,34 +111,21 @@ void rewrite_phi(gphi* phi) {
     }
 }
 
-struct Widen : gimple_opt_pass {
-    Widen() : gimple_opt_pass({GIMPLE_PASS, "widen", OPTGROUP_NONE, TV_NONE, PROP_cfg, 0, 0, 0, 0}, g) {}
-
-    unsigned execute(function* body) override {
-        basic_block block = nullptr;
-        FOR_EACH_BB_FN(block, body) {
-            for (auto place = gsi_start_phis(block); !gsi_end_p(place); gsi_next(&place))
-                rewrite_phi(place.phi());
-            for (auto place = gsi_start_nondebug_bb(block); !gsi_end_p(place); gsi_next_nondebug(&place))
-                rewrite_statement(place);
-        }
-        gsi_commit_edge_inserts();
-        return 0;
-    }
-};
+void widen(basic_block block) {
+    for (auto place = gsi_start_phis(block); !gsi_end_p(place); gsi_next(&place))
+        rewrite_phi(place.phi());
+    for (auto place = gsi_start_nondebug_bb(block); !gsi_end_p(place); gsi_next_nondebug(&place))
+        rewrite_statement(place);
+}
 
 } // namespace
 
 int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
-    if (!plugin_default_version_check(version, &gcc_version)) {
-        error("GCC has changed since Cellar was built; build Cellar again");
+    if (!is_our_gcc(version))
         return 1;
-    }
     targetm.valid_pointer_mode = [](scalar_int_mode mode) { return mode == SImode || mode == DImode; };
     // Before the optimisers, so that they see ordinary addresses; and after, for any conversion that they have undone.
-    for (const char* after : {"cfg", "optimized"}) {
-        register_pass_info pass{new Widen, after, 1, PASS_POS_INSERT_AFTER};
-        register_callback(plugin->base_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
-    }
+    add_pass(plugin, "cfg", widen);
+    add_pass(plugin, "optimized", widen);
     return 0;
 }

@@ -20,7 +20,6 @@ static void check_files(void) {
     assert(sysFsStat("/app_home/note", &status) == 0 && stat("/app_home/note", &same) == 0);
     assert(sizeof status == 52 && status.st_size == 5 && S_ISREG(status.st_mode) && status.st_mtime == same.st_mtime);
     assert(sysFsUnlink("/app_home/note") == 0 && lv2errno(sysFsUnlink("/app_home/note")) == -1 && errno == ENOENT);
-    assert(access("/bin/sh", F_OK) != 0);
 }
 
 static void check_heap(void) {
