@@ -28,6 +28,8 @@ PPE_FOLDERS = [
     *(ROOT / "tests" / name for name in ("libspe/ppe", "ppu/programs", "cell_sdk/programs")),
     ROOT / "examples" / "mandelbrot" / "cell.c",
 ]
+# PSL1GHT's code is the PPU's unless it is in a folder named spu.
+PS3_FOLDERS = [ROOT / name for name in ("sdk/ps3", "examples/ps3_test", "tests/ps3_sdk/programs")]
 
 
 @cache
@@ -58,6 +60,18 @@ def ppe_entry(file: Path) -> dict[str, str]:
         *["-D__PPU__", "-I", str(ROOT / "src"), "-idirafter", str(BUILD / "ppu" / "include"), "-c", str(file)],
     ]
     return {"file": str(file), "directory": str(BUILD), "command": shlex.join(command)}
+
+
+def ps3_entry(file: Path) -> dict[str, str]:
+    if file.parent.name == "plugin":
+        gcc = subprocess.check_output(["powerpc64-linux-gnu-gcc-12", "-print-file-name=plugin"], text=True).strip()
+        command = ["clang++-19", "-std=c++17", "-isystem", f"{gcc}/include", "-c", str(file)]
+        return {"file": str(file), "directory": str(BUILD), "command": shlex.join(command)}
+    unit = "spu" if "spu" in file.relative_to(ROOT).parts else "ppu"
+    entry = spu_entry(file) if unit == "spu" else ppe_entry(file)
+    # Clang has no four-byte pointers here.
+    entry["command"] += " " + shlex.join(["-Dmode(width)=", "-isystem", str(ROOT / "sdk" / "ps3" / unit / "include")])
+    return entry
 
 
 def tidy_command(entry: dict[str, str], *options: str) -> list[str]:
@@ -91,6 +105,7 @@ def main() -> int:
     entries = {entry["file"]: entry for entry in database if Path(entry["file"]).resolve() in wanted}
     entries |= {str(file): spu_entry(file) for file in wanted if any(map(file.is_relative_to, SPU_FOLDERS))}
     entries |= {str(file): ppe_entry(file) for file in wanted if any(map(file.is_relative_to, PPE_FOLDERS))}
+    entries |= {str(file): ps3_entry(file) for file in wanted if any(map(file.is_relative_to, PS3_FOLDERS))}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(passes, entries.values()))
