@@ -21,6 +21,7 @@ conformance: all
 
 bench: runnable
 	@scripts/install-packages bench
+	@cmake --build build --target ps3_sdk
 	@python3 benchmarks/bench.py $(ARGS)
 
 # clang-tidy needs the files that the build generates.

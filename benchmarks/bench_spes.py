@@ -1,4 +1,4 @@
-"""Measures how a PPE program and its SPEs work together: the mailbox's delay, and scaling on two host cores."""
+"""Measures how a PPE program and its SPEs work together: the mailbox's delay, scaling, and a thread group's start."""
 
 from os import environ
 from pathlib import Path
@@ -29,6 +29,16 @@ class Driver:
         return min(float(timed(command, self._environment).output) for _ in range(TRIES))
 
 
+def group_microseconds(folder: Path) -> list[float]:
+    """To start and join six threads, and with their creation too. The first run fills the code cache."""
+    tools, sources = BUILD / "ps3dev", ROOT / "benchmarks" / "groups"
+    worker, driver = str(folder / "thread.elf"), str(folder / "groups")
+    timed([str(tools / "spu" / "bin" / "spu-gcc"), "-O2", str(sources / "spu" / "sum.c"), "-lsputhread", "-o", worker])
+    timed([str(tools / "ppu" / "bin" / "ppu-gcc"), "-O2", str(sources / "driver.c"), "-o", driver])
+    runs = [timed([str(CELLAR), "run", driver], {**environ, "XDG_CACHE_HOME": str(folder)}) for _ in range(TRIES)]
+    return [min(map(float, column)) for column in zip(*(run.output.split() for run in runs), strict=True)]
+
+
 def report() -> None:
     with TemporaryDirectory(prefix="cellar-bench-") as folder:
         driver = Driver(Path(folder))
@@ -44,6 +54,8 @@ def report() -> None:
             f"With a barrier every {two / ROUNDS * 1e6:.0f} microseconds, "
             f"eight SPEs on two cores lose {1 - two / eight:.0%} against two."
         )
+        again, afresh = group_microseconds(Path(folder))
+        print(f"A PS3 group of six starts and is joined in {again:.0f} microseconds, or {afresh:.0f} if it is made anew.")
 
 
 if __name__ == "__main__":

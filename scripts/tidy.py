@@ -21,15 +21,15 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cellar-build" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet"]
-SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs")]
+SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs", "tests/lv2/spe")]
 # These win over the SPU's folders that hold them.
 PPE_FOLDERS = [
     *(ROOT / name for name in ("sdk/ppu", "sdk/both", "benchmarks/ppe", "benchmarks/spes/ppe")),
-    *(ROOT / "tests" / name for name in ("libspe/ppe", "ppu/programs", "cell_sdk/programs")),
+    *(ROOT / "tests" / name for name in ("libspe/ppe", "lv2/ppe", "ppu/programs", "cell_sdk/programs")),
     ROOT / "examples" / "mandelbrot" / "cell.c",
 ]
 # PSL1GHT's code is the PPU's unless it is in a folder named spu.
-PS3_FOLDERS = [ROOT / name for name in ("sdk/ps3", "examples/ps3_test", "tests/ps3_sdk/programs")]
+PS3_FOLDERS = [ROOT / name for name in ("sdk/ps3", "examples/ps3_test", "benchmarks/groups", "tests/ps3_sdk/programs")]
 
 
 @cache

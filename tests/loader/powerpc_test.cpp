@@ -5,6 +5,7 @@
 #include <cellar/error.h>
 
 #include <gmock/gmock.h>
+#include <zlib.h>
 
 namespace cellar::test {
 namespace {
@@ -46,6 +47,28 @@ protected:
         return image;
     }
 
+    /// The sample in a SELF.
+    std::vector<u8> wrapped(bool compressed) const {
+        constexpr u64 header = 0x90, storage = 0x300, start = 0x400;
+        const ppu::Executable file("small", sample);
+        std::vector<u8> self{'S', 'C', 'E', 0, 0, 0, 0, 2, 0x80, 0, 0, 1};
+        self.resize(start);
+        const auto put = [&](u64 offset, u64 value) { store_as(&self[offset], __builtin_bswap64(value)); };
+        put(0x10, start), put(0x18, sample.size()), put(0x30, header), put(0x48, storage);
+        put(0x38, header + file.segment_table_offset);
+        std::copy_n(sample.begin(), storage - header, &self[header]);
+        std::vector<u8> body = sample;
+        if (compressed) {
+            const std::span<const u8> bytes = file.segments.at(0).bytes;
+            uLongf size = body.size();
+            compress(body.data(), &size, bytes.data(), bytes.size());
+            body.resize(size);
+            put(storage, start), put(storage + 8, size), put(storage + 16, u64{2} << 32);
+        }
+        self.insert(self.end(), body.begin(), body.end());
+        return self;
+    }
+
     std::vector<u8> sample;
     u32 code = 0;
 };
@@ -53,7 +76,6 @@ protected:
 TEST_P(PowerPc, LocatesCode) { EXPECT_EQ(ppu::Executable("small", sample).locate(code).text, "_start (small.c:2)"); }
 
 TEST_P(PowerPc, SaysWhyItRefuses) {
-    EXPECT_THAT(exercise(with(7, 0x66)), HasSubstr("PS3"));
     EXPECT_THAT(exercise(with(17, 1)), HasSubstr("relocatable object"));
     EXPECT_THAT(exercise({sample.begin(), sample.begin() + 100}), HasSubstr("truncated"));
 }
@@ -67,6 +89,28 @@ TEST_P(PowerPc, SurvivesDamageToAnyByte) {
     }
     EXPECT_GT(accepted, sample.size() * 3);
     EXPECT_LT(accepted, sample.size() * 4);
+}
+
+TEST_P(PowerPc, OpensASelfUnlessItIsEncrypted) {
+    EXPECT_EQ(ppu::Executable("small", wrapped(false)).image, sample);
+    const ppu::Executable plain("small", sample), unpacked("small", wrapped(true));
+    EXPECT_TRUE(std::ranges::equal(unpacked.segments.at(0).bytes, plain.segments.at(0).bytes));
+    EXPECT_EQ(unpacked.entry, plain.entry);
+    std::vector<u8> encrypted = wrapped(false);
+    encrypted[8] = 0;
+    EXPECT_THAT(exercise(encrypted), HasSubstr("SELF is encrypted"));
+}
+
+TEST_P(PowerPc, SurvivesDamageToASelf) {
+    for (const bool compressed : {false, true}) {
+        sample = wrapped(compressed);
+        for (std::size_t offset = 0; offset < std::min<std::size_t>(sample.size(), 0x480); ++offset) {
+            EXPECT_NE(exercise({sample.begin(), sample.begin() + offset}), "");
+            for (const u8 value : {0x00, 0x80, 0xff})
+                exercise(with(offset, value));
+        }
+        SetUp();
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(, PowerPc, testing::Values("powerpc", "powerpc64"),

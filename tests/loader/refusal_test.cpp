@@ -70,7 +70,7 @@ TEST_F(Refusal, FileCutAtAnyByte) {
 TEST_F(Refusal, NotElf) {
     write_file(scratch / "source.s", sample_source);
     EXPECT_THAT(refusal(scratch / "source.s"), HasSubstr("not an ELF file"));
-    EXPECT_THAT(refusal(Image{'S', 'C', 'E', 0}), HasSubstr("signed PS3 file"));
+    EXPECT_THAT(refusal(Image{'S', 'C', 'E', 0}), HasSubstr("truncated"));
 }
 
 TEST_F(Refusal, ForeignMachine) {

@@ -44,7 +44,7 @@ TEST_P(Transfers, WrapAtTheEndOfLocalStoreAndCrossMappings) {
     EXPECT_EQ(rig.local_word(32), 0U);
 }
 
-TEST_P(Transfers, ListsGatherAndScatter) {
+TEST_P(Transfers, ListsGatherAndScatterWithSizesOf15Bits) {
     Rig rig(options(), R"(
         dma_list GET+LIST, 0x8001, in, 32
         dma_list PUT+LIST+FENCE, 0x8000, out, 16
@@ -78,6 +78,27 @@ TEST_P(Transfers, StalledListSeesItsChangedElementsAndIgnoresTheLastStallBit) {
     rig.finish();
     EXPECT_EQ(rig.words(3), (Quadword{0x20, 0, 0, 0}));
     EXPECT_EQ(rig.local_word(0x8010), 0x400U);
+}
+
+TEST_P(Transfers, StalledListDoesNotBlockAnotherWithItsTag) {
+    Rig rig(options(), std::string(stalling_list) + R"(
+        dma_list GET+LIST, 0x9000, changed, 16, 5
+        2: rchcnt $4,$ch21; ceqi $4,$4,15; brz $4,2b
+        lqa $5,0x9000; lqa $6,0x8010; channel 26,5; tags 0x20; exit)");
+    number(rig);
+    rig.finish();
+    EXPECT_EQ(rig.word(5), 0x400U);
+    EXPECT_EQ(rig.word(6), 0U);
+}
+
+TEST_P(Transfers, OwnPutBreaksAReservationWithAnEventAndOwnAtomicPutWithout) {
+    Rig rig(options(), R"(
+        channel 1,0x400
+        atomic GETLLAR, 0x8000, MAIN; atomic PUTLLUC, 0x8000, MAIN; rchcnt $3,$ch0
+        atomic GETLLAR, 0x8000, MAIN; dma PUT, 0x8000, MAIN, 128; tags 1; rchcnt $4,$ch0
+        atomic PUTLLC, 0x8000, MAIN, $5; rdch $6,$ch0; exit)");
+    rig.finish();
+    EXPECT_EQ(rig.words(3), (Quadword{0, 1, 1, 0x400}));
 }
 
 TEST_P(Transfers, OnlyFencesAndBarriersWaitBehindAStalledList) {

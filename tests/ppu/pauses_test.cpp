@@ -45,6 +45,32 @@ TEST_P(PpuPauses, RefuseAnAddressBeyondTheWindow) {
     EXPECT_EQ(core_.bad_address, Bench::data + ppu::window_size);
 }
 
+TEST_P(PpuPauses, EnabledExceptionWithholdsAResultEvenInAHotLoop) {
+    // Rounds have the enables off and on by turns. Each divides 0 by 0 and 1 by 0.
+    bench_.load(std::vector{encode(Op::mtfsf, {255, 4}), encode(Op::fmr, {5, 1}), encode(Op::fmr, {6, 1}),
+                            encode(Op::fdiv, {5, 0, 0}), encode(Op::fdiv, {6, 1, 0}), encode(Op::fmr, {7, 4}),
+                            encode(Op::fmr, {4, 3}), encode(Op::fmr, {3, 7}), encode(Op::bc, {16, 0, -32U})});
+    constexpr u64 one = 0x3ff0000000000000, enables = 0x90;
+    for (const u64 rounds : {201, 200}) {
+        core_.state.fpr = {0, one, 0, enables, 0};
+        core_.state.ctr = rounds;
+        ASSERT_EQ(bench_.run(), Pause::system_call);
+        EXPECT_EQ(core_.state.fpr[5], rounds % 2 ? 0x7ff8000000000000 : one);
+        EXPECT_EQ(core_.state.fpr[6], rounds % 2 ? 0x7ff0000000000000 : one);
+        EXPECT_EQ(core_.state.fpscr(), rounds % 2 ? 0xa4205000 : 0xe4200000 | enables);
+    }
+}
+
+TEST_P(PpuPauses, SingleArithmeticOnTooLargeADoubleGivesANanOrDividesAsDoubles) {
+    const auto bits = [](double x) { return std::bit_cast<u64>(x); };
+    core_.state.fpr = {bits(0x1p128), bits(0.5)};
+    ASSERT_EQ(walk(encode(Op::fmuls, {3, 1, 0}), 0, 0, 100), Pause::system_call);
+    EXPECT_EQ(core_.state.fpr[3], 0x7ff8000000000000);
+    EXPECT_EQ(core_.state.fpscr(), 0x11000);
+    ASSERT_EQ(walk(encode(Op::fdivs, {3, 0, 1}), 0, 0, 100), Pause::system_call);
+    EXPECT_EQ(core_.state.fpr[3], bits(0x1p129));
+}
+
 TEST_P(PpuPauses, ReachADevice) {
     ASSERT_EQ(walk(encode(Op::sth, {4, 0, 4}), ppu::device_base, 2, 100), Pause::system_call);
     EXPECT_EQ(bench_.device[ppu::device_base + 199], 198);

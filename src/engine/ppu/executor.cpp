@@ -83,7 +83,7 @@ private:
     }
 
     bool is_compiled() {
-        if (!running_.runner || (core_.state.partial_fpscr & fpscr::withholding))
+        if (!running_.runner)
             return false;
         if (const u64 changes = core_.space->code_changes; std::exchange(code_changes_, changes) != changes)
             running_.runner->suspect_everything();
@@ -106,11 +106,15 @@ private:
     }
 
     u32 pc() const override { return core_.pc; }
-    u32 variant(bool /*thorough*/) override { return core_.space->wide; }
+    u32 variant(bool /*thorough*/) override {
+        has_enabled_ |= (core_.state.partial_fpscr & fpscr::withholding) != 0;
+        return core_.space->wide * variant::wide | has_enabled_ * variant::heeds_enables;
+    }
 
     Core& core_;
     Running running_;
     u64 code_changes_ = 0;
+    bool has_enabled_ = false;
 };
 
 } // namespace

@@ -6,6 +6,13 @@
 
 namespace cellar::ppu {
 
+/// The switches for code generation.
+namespace variant {
+inline constexpr u32 wide = 1;
+/// For a thread that has ever enabled a float exception that withholds results.
+inline constexpr u32 heeds_enables = 2;
+} // namespace variant
+
 /// Compiled code can refer to nothing outside itself, so the slow ways are pointers. One that fails does not return.
 struct Link {
     /// Of the latest instruction that might fault.

@@ -39,18 +39,23 @@ struct Compiling : Linked {
 };
 
 template <Op op>
-void routine(jit::Frame& frame, u32 word, u32 pc, bool wide) {
+void routine(jit::Frame& frame, u32 word, u32 pc, u32 switches) {
     if constexpr (!(row(op).traits & outside)) {
         constexpr bool displaced = row(op).dataflow.ends_with('e') || row(op).dataflow.ends_with('k');
         const i64 base = displaced ? field('A', word) : 0;
-        Compiling core{{*static_cast<State*>(frame.state), *static_cast<Link*>(frame.outside), frame.memory, pc, wide},
+        Compiling core{{*static_cast<State*>(frame.state), *static_cast<Link*>(frame.outside), frame.memory, pc,
+                        bool(switches & variant::wide)},
                        frame,
                        base == 1 || base == 2 || base == 13,
                        base == 1 && !(row(op).traits & updates) && field('s', word) >= 0};
+        if constexpr (may_be_withheld(op))
+            if ((switches & variant::heeds_enables) && (core.state().partial_fpscr & fpscr::withholding)) [[unlikely]]
+                return execute_or_withhold<op>(core, word);
         execute<op>(core, word);
-        // The doubt keeps the runner from going on in other compiled code.
+        // The doubt keeps the runner from going on in other code of this variant.
         if constexpr (row(op).traits & enables) {
-            core.branch_if(core.state().partial_fpscr & fpscr::withholding, pc + 4);
+            core.branch_if(!(switches & variant::heeds_enables) && (core.state().partial_fpscr & fpscr::withholding),
+                           pc + 4);
             frame.doubt |= frame.taken;
         }
     }
@@ -59,9 +64,9 @@ void routine(jit::Frame& frame, u32 word, u32 pc, bool wide) {
 } // namespace
 
 #define ROW(name, ...)                                                                                                 \
-    extern "C"                                                                                                         \
-        [[gnu::flatten]] Quad exact_##name(jit::Frame& frame, Quad, Quad, Quad, Quad, u32 word, u32 pc, u32 wide) {    \
-        routine<Op::name>(frame, word, pc, wide);                                                                      \
+    extern "C" [[gnu::flatten]] Quad exact_##name(jit::Frame& frame, Quad, Quad, Quad, Quad, u32 word, u32 pc,         \
+                                                  u32 switches) {                                                      \
+        routine<Op::name>(frame, word, pc, switches);                                                                  \
         return Quad{};                                                                                                 \
     }
 #include "isa/ppu/instructions.def"

@@ -44,9 +44,9 @@ public:
             if constexpr (op == Op::mfspr || op == Op::mftb)
                 if (!special::is_readable(field('S', word)))
                     refuse(Pause::privileged);
-            if constexpr (row(op).result() == 'd' && (row(op).traits & records))
+            if constexpr (may_be_withheld(op))
                 if (registers.partial_fpscr & fpscr::withholding) [[unlikely]]
-                    return execute_or_withhold<op>(*this, word), outcome_;
+                    return execute_with_enables<op>(*this, word), outcome_;
             if (outcome_ == engine::Outcome::proceed)
                 ppu::execute<op>(*this, word);
             if constexpr (row(op).traits & (branches | outside | enables)) {
@@ -97,6 +97,11 @@ public:
     void refuse_privileged() { refuse(Pause::privileged); }
 
 private:
+    template <Op op>
+    [[gnu::noinline, gnu::cold]] static void execute_with_enables(Step copy, u32 word) {
+        execute_or_withhold<op>(copy, word);
+    }
+
     void refuse(Pause why) {
         core_.pause = why;
         outcome_ = engine::Outcome::not_run;

@@ -93,23 +93,24 @@ void execute(auto& core, u32 word) {
             record<info.result()>(core, word);
 }
 
-/// For an instruction that writes a float, while fpscr::withholding holds. Only the interpreter runs then.
+/// Whether an enabled exception can keep an instruction from writing its result.
+constexpr bool may_be_withheld(Op op) { return row(op).result() == 'd' && (row(op).traits & records); }
+
+/// For such an instruction, while any of fpscr::withholding is set.
 template <Op op>
-[[gnu::noinline, gnu::cold]] void execute_or_withhold(auto core, u32 word) {
-    State& state = core.state();
+void execute_or_withhold(auto& core, u32 word) {
+    double& target = register_at<'d'>(core.state(), word);
+    const double kept = target;
     const u32 before = meaning::status(core);
-    const u64 target = state.fpr[field('d', word)];
-    // Reading the FPSCR, as the dot does, forgets the latest operation.
-    execute<op>(core, row(op).traits & records ? word & ~1U : word);
-    const LatestFloat latest = state.latest;
-    const u32 enabled = (before & fpscr::invalid_enabled ? fpscr::invalid : 0) |
-                        (before & fpscr::zero_divide_enabled ? fpscr::zero_divide : 0);
-    if (latest.operation &&
-        (compute_exactly(latest.operation, latest.a, latest.b, latest.c, before & fpscr::rounding).status & enabled)) {
-        state.fpr[field('d', word)] = target;
+    // The dot would move this instruction's exceptions in among the older ones.
+    execute<op>(core, word & ~1U);
+    core.use(Unit::none);
+    if (core.floats().raised & ((before & fpscr::invalid_enabled ? fpscr::invalid : 0) |
+                                (before & fpscr::zero_divide_enabled ? fpscr::zero_divide : 0))) {
+        target = kept;
         meaning::set_status(core, fpscr::result_class, before);
     }
-    if ((row(op).traits & records) && row(op).is_recording(word))
+    if (row(op).is_recording(word))
         record<'d'>(core, word);
 }
 

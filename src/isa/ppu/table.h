@@ -36,7 +36,7 @@ enum Trait : u8 {
     updates = 8, ///< leaves its address in register A
     branches = 16,
     outside = 32, ///< only the interpreter runs it
-    enables = 64, ///< may enable a float exception, under which no compiled code runs
+    enables = 64, ///< may enable a float exception, which most compiled code does not heed
 };
 
 enum class Op : u16 {
