@@ -13,6 +13,7 @@ test: all
 	ctest --preset default
 	cmake --workflow --preset address
 	cmake --workflow --preset thread
+	ctest --preset thread-programs
 
 conformance: all
 	tests/conformance/torture.py

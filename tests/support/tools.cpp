@@ -15,7 +15,10 @@ namespace cellar::test {
 namespace fs = std::filesystem;
 
 fs::path source_folder() { return SOURCE_FOLDER; }
-fs::path tool(std::string_view name) { return fs::path(BUILD_FOLDER) / "bin" / name; }
+fs::path tool(std::string_view name) {
+    const char* other = name == "cellar" ? std::getenv("CELLAR_UNDER_TEST") : nullptr;
+    return other ? other : fs::path(BUILD_FOLDER) / "bin" / name;
+}
 fs::path shared(std::string_view name) { return source_folder().parent_path() / "shared" / name; }
 
 Scratch::Scratch() {

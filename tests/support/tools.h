@@ -10,7 +10,7 @@
 namespace cellar::test {
 
 std::filesystem::path source_folder();
-/// A program in build/bin.
+/// A program in build/bin. The variable CELLAR_UNDER_TEST may name another build's `cellar`.
 std::filesystem::path tool(std::string_view name);
 /// A path in the reference material beside the checkout, which may be absent.
 std::filesystem::path shared(std::string_view name);
