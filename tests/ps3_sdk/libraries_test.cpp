@@ -68,6 +68,7 @@ TEST_F(Ps3Libraries, SpuThreadsTransferSignalAndPrint) {
     expect_output(once + once + once + once);
     EXPECT_THAT(shell("timeout 60 cellar run a.out signal"), testing::FieldsAre(135, "", HasSubstr("parts.c")));
     EXPECT_THAT(shell("timeout 60 cellar run a.out dma").err, HasSubstr("halt"));
+    EXPECT_THAT(shell("timeout 60 cellar run a.out refusals"), testing::FieldsAre(0, "", HasSubstr("cannot start")));
 }
 
 TEST_F(Ps3Libraries, AnEmptyLoopSeesAFlagThatIsNotVolatile) {

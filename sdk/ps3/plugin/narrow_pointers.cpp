@@ -55,18 +55,11 @@ struct Rewriter {
     }
 };
 
-/// The front ends make a number of a narrow pointer by way of `int`, which would spoil addresses from 2 GiB up.
-void keep_unsigned(gassign* assignment, Rewriter& rewriter) {
-    tree& first = *gimple_assign_rhs1_ptr(assignment);
-    if (gimple_assign_rhs_code(assignment) == POINTER_DIFF_EXPR) {
-        for (tree* pointer : {&first, gimple_assign_rhs2_ptr(assignment)})
-            *pointer = is_narrow(*pointer) ? rewriter.widened(*pointer) : *pointer;
-    } else if (gimple_assign_cast_p(assignment) && TREE_CODE(first) == SSA_NAME) {
-        const gimple* origin = SSA_NAME_DEF_STMT(first);
-        if (TREE_TYPE(first) == integer_type_node && gimple_assign_cast_p(origin) &&
-            is_narrow(gimple_assign_rhs1(origin)))
-            first = rewriter.computed(unsigned_type_node, NOP_EXPR, first);
-    }
+/// A wide pointer minus a narrow one arrives with its operands unlike.
+void fit_difference(gassign* difference, Rewriter& rewriter) {
+    for (tree* pointer : {gimple_assign_rhs1_ptr(difference), gimple_assign_rhs2_ptr(difference)})
+        if (is_narrow(*pointer))
+            *pointer = rewriter.widened(*pointer);
 }
 
 /// C++ passes a narrow `this` as it is, and the inliner would replace an argument of the wrong width with null.
@@ -87,8 +80,9 @@ void rewrite_statement(gimple_stmt_iterator& place) {
     Rewriter rewriter;
     if (auto* call = dyn_cast<gcall*>(statement); call && !gimple_call_internal_p(call))
         fit_call(call, rewriter);
-    if (auto* assignment = dyn_cast<gassign*>(statement); assignment && !gimple_in_ssa_p(cfun))
-        keep_unsigned(assignment, rewriter);
+    if (auto* assignment = dyn_cast<gassign*>(statement);
+        assignment && gimple_assign_rhs_code(assignment) == POINTER_DIFF_EXPR)
+        fit_difference(assignment, rewriter);
     for (unsigned index = 0; index < gimple_num_ops(statement); ++index)
         rewriter.rewrite(gimple_op_ptr(statement, index));
     if (gimple_assign_single_p(statement))
@@ -118,12 +112,23 @@ void widen(basic_block block) {
         rewrite_statement(place);
 }
 
+/// Makes a number of a narrow pointer by way of `unsigned`. The front ends would go by `int`, which spoils addresses
+/// from 2 GiB up; and C's crashes when it looks behind a cast such as `(u64)(void*)p` and finds a pointer.
+tree to_number(tree type, tree value) {
+    if (TREE_CODE(type) != INTEGER_TYPE || !POINTER_TYPE_P(TREE_TYPE(value)))
+        return NULL_TREE;
+    while (!is_narrow(value) && CONVERT_EXPR_P(value) && POINTER_TYPE_P(TREE_TYPE(TREE_OPERAND(value, 0))))
+        value = TREE_OPERAND(value, 0);
+    return is_narrow(value) ? fold_convert(type, fold_convert(unsigned_type_node, value)) : NULL_TREE;
+}
+
 } // namespace
 
 int plugin_init(plugin_name_args* plugin, plugin_gcc_version* version) {
     if (!is_our_gcc(version))
         return 1;
     targetm.valid_pointer_mode = [](scalar_int_mode mode) { return mode == SImode || mode == DImode; };
+    targetm.convert_to_type = to_number;
     // Before the optimisers, so that they see ordinary addresses; and after, for any conversion that they have undone.
     add_pass(plugin, "cfg", widen);
     add_pass(plugin, "optimized", widen);

@@ -1,4 +1,4 @@
-// Thread groups, and the SPU's libraries. With an argument, it plays that part alone.
+// Thread groups, and the SPU's libraries. An argument names a mistake to make instead.
 #include "parts.h"
 
 #include <assert.h>
@@ -92,8 +92,21 @@ static void check_transfers(void) {
     assert(shared.count == 2 * increments && shared.wide == (2ULL * increments) << 32 && shared.swapped < 2);
 }
 
+// A group cannot start until it has all its threads, and an image is an ELF file, not the bare bytes of local store.
+static void check_refusals(void) {
+    sysSpuThreadGroupAttribute attributes = {.nsize = 0};
+    sysSpuThreadAttribute unnamed = {.nsize = 0};
+    assert(sysSpuThreadGroupCreate(&group, 2, 100, &attributes) == 0);
+    assert(sysSpuThreadInitialize(threads, group, 0, &image, &unnamed, &(sysSpuThreadArgument){0}) == 0);
+    assert(sysSpuThreadGroupStart(group) == (s32)0x8001000f && sysSpuThreadGroupDestroy(group) == 0);
+    sysSpuImage bare;
+    assert(sysSpuImageImport(&bare, spu_bin + 0x100, SPU_IMAGE_PROTECT) == (s32)0x80010007);
+}
+
 int main(int argc, char** argv) {
     assert(sysSpuInitialize(6, 0) == 0 && sysSpuImageImport(&image, spu_bin, SPU_IMAGE_PROTECT) == 0);
+    if (argc > 1 && strcmp(argv[1], "refusals") == 0)
+        return check_refusals(), 0;
     if (argc > 1)
         return play(strcmp(argv[1], "signal") == 0 ? wrong_signal : wrong_dma, 2);
     play(arguments, 1);
