@@ -48,7 +48,8 @@ int main(void) {
     Node first = {&last, strcpy((char*)(high + 100), "first"), high, twice};
     fill(&first, 40);
     assert(first.values == high + 40 && first.values - high == 40 && first.values > high);
-    assert(high - first.values == -40 && (u64)first.values == 0x900000a0 && (u64)(void*)first.values > 0x90000000);
+    assert(high - first.values == -40 && (u64)first.values == 0x900000a0);
+    assert((u64)(void*)first.values > 0x90000000); // NOLINT(bugprone-casting-through-void): as PSL1GHT programs do
     first.values -= 39;
     memcpy(last.values - 1, first.values - 1, 40 * sizeof(int));
     printf("%zu %s %s %d\n", sizeof(Node), first.name, first.next->name, total(&first, 39));

@@ -21,7 +21,7 @@ static void prepare(enum Part part, u32 count) {
     sysSpuThreadGroupAttribute attributes;
     sysSpuThreadGroupAttributeInitialize(attributes);
     sysSpuThreadGroupAttributeName(attributes, "group");
-    assert(attributes.nameSize == 6 && attributes.nameAddress == (u64)(const void*)attributes.name);
+    assert(attributes.nameSize == 6 && strcmp((char*)(u64)attributes.nameAddress, "group") == 0);
     assert(sysSpuThreadGroupCreate(&group, count, 100, &attributes) == 0);
     static const sysSpuThreadAttribute named = {"thread", 7, SPU_THREAD_ATTR_NONE};
     for (u32 i = 0; i < count; ++i) {
