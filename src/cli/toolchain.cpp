@@ -118,10 +118,10 @@ std::string shell_exports() {
     const auto set = [&](const char* name, const char* folder) {
         return fmt::format("export {}={}\n", name, for_shell(top / folder));
     };
-    const auto put_first = [&](const char* name, const char* folder) {
-        return fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, for_shell(top / folder));
+    const auto put_first = [&](const char* name, const fs::path& folder) {
+        return fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, for_shell(folder));
     };
-    return put_first("PATH", "bin") + put_first("PYTHONPATH", "lib/python") + set("CELL_TOP", "cell-sdk") +
+    return put_first("PATH", tools) + put_first("PYTHONPATH", top / "lib/python") + set("CELL_TOP", "cell-sdk") +
            set("PS3DEV", "ps3dev") + set("PSL1GHT", "ps3dev");
 }
 

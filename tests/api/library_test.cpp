@@ -68,7 +68,7 @@ TEST_P(Docs, ExamplesPrintWhatTheySay) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Pages, Docs,
-                         testing::Values("running", "tutorial", "linux", "libspe2", "compiling", "embedding",
+                         testing::Values("running", "tutorial", "linux", "libspe2", "ps3", "compiling", "embedding",
                                          "libraries"),
                          [](const auto& page) { return std::string(page.param); });
 

@@ -13,7 +13,7 @@ namespace {
 
 using system::checked;
 
-constexpr u32 first_descriptor = 3, most_descriptors = 253;
+constexpr u32 first_descriptor = 3, most_descriptors = 253, entry_size = 258;
 constexpr u64 sector_size = 512, block_size = 4096;
 
 struct File : Object {
@@ -91,23 +91,36 @@ void open_folder(Call& call, const Text& path, Out<u32> descriptor) {
     descriptor.put(add_file(call, file));
 }
 
-void read_folder(Call& call, u32 descriptor, u32 address, Out<u64> size) {
-    constexpr u32 entry_size = 258;
-    const File& file = file_of(call, descriptor, true);
+/// Writes the next entry, and returns its status. At the end it writes zeroes.
+std::optional<struct stat> put_entry(const Call& call, const File& folder, u32 address) {
     os::Fields fields(call.thread, address);
     fields.put_zeroes(entry_size).at(0);
-    const dirent* entry = readdir(file.folder); // NOLINT(concurrency-mt-unsafe): the kernel's mutex is held.
-    size.put(entry ? entry_size : 0);
+    const dirent* entry = readdir(folder.folder);
     if (!entry)
-        return;
+        return std::nullopt;
     struct stat status{};
-    fstatat(file.host, entry->d_name, &status, 0);
+    fstatat(folder.host, entry->d_name, &status, 0);
     const std::size_t length = std::strlen(entry->d_name);
     fields.put<u8>(S_ISDIR(status.st_mode)   ? 1
                    : S_ISREG(status.st_mode) ? 2
                                              : 0,
                    length)
         .put_bytes(entry->d_name, length);
+    return status;
+}
+
+/// Each row is a status and then an entry.
+void read_entries(Call& call, u32 descriptor, u32 address, u32 room, Out<u32> count) {
+    constexpr u32 status_size = 52, row_size = status_size + entry_size + 2;
+    const File& folder = file_of(call, descriptor, true);
+    u32 rows = 0;
+    for (; rows < room / row_size; ++rows, address += row_size) {
+        const std::optional<struct stat> status = put_entry(call, folder, address + status_size);
+        if (!status)
+            break;
+        put_status(call, address, *status);
+    }
+    count.put(rows);
 }
 
 void set_times(Call& call, const Text& path, u32 address) {
@@ -184,8 +197,16 @@ void add_file_calls(Calls& calls) {
         block.put(block_size), count.put(volume.f_bavail * volume.f_frsize / block_size);
     });
 
+    // The host buffers files itself.
+    calls.add("cellFsSetIoBuffer cellFsSetIoBufferFromDefaultContainer",
+              [](Call& call, u32 descriptor) { file_of(call, descriptor); });
+    calls.add("cellFsSetDefaultContainer", [](Call&) {});
+
     calls.add(805, "cellFsOpendir", open_folder);
-    calls.add(806, "cellFsReaddir", read_folder);
+    calls.add(806, "cellFsReaddir", [](Call& call, u32 descriptor, u32 address, Out<u64> size) {
+        size.put(put_entry(call, file_of(call, descriptor, true), address) ? entry_size : 0);
+    });
+    calls.add("cellFsGetDirectoryEntries", read_entries);
     calls.add(807, "cellFsClosedir", close_file<true>);
     // On a console, a folder's mode does not keep its maker out.
     calls.add(811, "cellFsMkdir", [](Call& call, const Text& path, u32 mode) {

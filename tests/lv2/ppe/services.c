@@ -95,6 +95,13 @@ CHECK(files) {
         regular += bytes[0] == 2 && bytes[1] == 4 && LIB(_sys_strcmp, bytes + 2, "kept") == 0;
     EXPECT(regular, 1);
     OK(SYS(807, file));
+    static u32 rows[4][78];
+    OK(SYS(805, "/dev_hdd0/new", &file));
+    OK(LIB(cellFsGetDirectoryEntries, file, rows, sizeof rows, status));
+    EXPECT(status[0], 3);
+    for (int n = 0; n < 3; ++n)
+        regular += LIB(_sys_strcmp, (char*)&rows[n][13] + 2, "kept") == 0 && rows[n][10] == 5;
+    EXPECT(regular, 2);
     OK(SYS(808, arguments[0], status));
 }
 

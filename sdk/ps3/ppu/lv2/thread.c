@@ -12,7 +12,7 @@
 #include <sys/thread.h>
 #include <unistd.h>
 
-enum { lowest_priority = 3071, default_priority = 1001 };
+enum { lowest_priority = 3071, set_priority_call = 47, get_priority_call = 48 };
 // Programs ask for as little as 4 KiB, and glibc's printf alone may take 64.
 enum { extra_stack = 128 << 10 };
 
@@ -22,7 +22,6 @@ typedef struct Thread {
     void (*entry)(void*);
     void* argument;
     u64 result;
-    s32 priority;
     bool joinable, is_interrupt, awaited, ended;
     // A thread leaves by a jump, since lv2 runs no destructors and no `catch`.
     jmp_buf start;
@@ -42,7 +41,8 @@ static __thread Thread* self;
 __attribute__((constructor(101))) static void adopt_main_thread(void) {
     self = &main_thread;
     self->id = gettid();
-    self->priority = &__sys_process_param ? __sys_process_param.prio : default_priority;
+    if (&__sys_process_param)
+        sysThreadSetPriority(self->id, __sys_process_param.prio);
 }
 
 // Takes the lock, which `unlock` gives back.
@@ -79,6 +79,7 @@ static void serve_interrupts(void) {
 typedef struct {
     Thread* thread;
     sys_ppu_thread_t* id;
+    s32 priority;
     sem_t known;
 } Launch;
 
@@ -89,6 +90,7 @@ static void* run(void* data) {
     *launch->id = self->id = gettid();
     self->next = threads, threads = self;
     unlock(0);
+    sysThreadSetPriority(self->id, launch->priority);
     sem_post(&launch->known);
 
     if (_setjmp(self->start) != exited)
@@ -115,12 +117,12 @@ s32 sysThreadCreate(sys_ppu_thread_t* id, void (*entry)(void*), void* argument, 
         return LV2_EINVAL;
     if ((flags & THREAD_JOINABLE) && (flags & THREAD_INTERRUPT))
         return LV2_EPERM;
-    Launch launch = {.thread = stack_size <= UINT32_MAX ? malloc(sizeof(Thread)) : NULL, .id = id};
+    Launch launch = {
+        .thread = stack_size <= UINT32_MAX ? malloc(sizeof(Thread)) : NULL, .id = id, .priority = priority};
     if (!launch.thread)
         return LV2_ENOMEM;
     *launch.thread = (Thread){.entry = entry,
                               .argument = argument,
-                              .priority = priority,
                               .joinable = flags & THREAD_JOINABLE,
                               .is_interrupt = flags & THREAD_INTERRUPT};
     sem_init(&launch.known, 0, 0);
@@ -190,23 +192,12 @@ s32 sysThreadJoinState(s32* joinable) {
     return unlock(0);
 }
 
-// Threads run side by side, so a priority is only remembered.
 s32 sysThreadSetPriority(sys_ppu_thread_t id, s32 priority) {
-    if (!is_priority(priority))
-        return LV2_EINVAL;
-    Thread* thread = lock_and_find(id);
-    if (thread)
-        thread->priority = priority;
-    return unlock(thread ? 0 : LV2_ESRCH);
+    return (s32)__lv2_enter(__LV2_SYSTEM_CALL, set_priority_call, __func__, (u64[8]){id, priority});
 }
 
 s32 sysThreadGetPriority(sys_ppu_thread_t id, s32* priority) {
-    if (!priority)
-        return LV2_EFAULT;
-    const Thread* thread = lock_and_find(id);
-    if (thread)
-        *priority = thread->priority;
-    return unlock(thread ? 0 : LV2_ESRCH);
+    return (s32)__lv2_enter(__LV2_SYSTEM_CALL, get_priority_call, __func__, (u64[8]){id, (u64)priority});
 }
 
 // Only a console's debugger can read a name back.
