@@ -39,7 +39,8 @@ INSTANTIATE_TEST_SUITE_P(, Lv2Calls,
                                          "timers", "memory", "mapper", "library", "group_states", "group_endings",
                                          "group_priorities", "signals_survive_and_the_mailbox_resets", "group_windows",
                                          "local_store", "spus_send_events", "spus_receive_events", "printf_hooks",
-                                         "raw_interrupts", "reading_the_status_queues_a_proxy_command"),
+                                         "raw_interrupts", "a_short_run_is_seen_running",
+                                         "reading_the_status_queues_a_proxy_command"),
                          [](const auto& test) { return test.param; });
 
 TEST(Lv2, HasATerminalArgumentsAndAnExitStatus) {

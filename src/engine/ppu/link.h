@@ -41,7 +41,7 @@ struct [[gnu::packed, gnu::may_alias]] Loose {
 // between them is the guest's business.
 
 template <class T, bool checked>
-[[clang::no_sanitize("thread")]] CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {
+CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {
     if (checked && address >= device_base) [[unlikely]] {
         reach_device(link, address, sizeof(T), false);
         return load_as<T>(link.buffer.data());
@@ -50,7 +50,7 @@ template <class T, bool checked>
 }
 
 template <class T, bool checked>
-[[clang::no_sanitize("thread")]] CELLAR_OPAQUE void write_memory(Link& link, u8* memory, u64 address, T value) {
+CELLAR_OPAQUE void write_memory(Link& link, u8* memory, u64 address, T value) {
     if (checked && address >= device_base) [[unlikely]] {
         store_as(link.buffer.data(), value);
         return reach_device(link, address, sizeof(T), true);

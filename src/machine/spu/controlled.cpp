@@ -19,6 +19,10 @@ enum Register : u32 {
 
 /// The modifier of a proxy put or get that starts the SPU afterwards.
 constexpr u32 start_bit = 8;
+/// A program that starts an SPU through its register often waits to see it running, and on hardware looks too soon to
+/// miss that. So the SPU holds still until it is next accessed, or for so many cycles: a millisecond on the host's
+/// clock.
+constexpr i64 longest_hold = 3'200'000, virtual_hold = 1000;
 constexpr u32 breakpoint = 0x3fff;
 
 DmaFault classify(int exit_status, bool valid_command) {
@@ -118,6 +122,21 @@ bool Controlled::drain_proxy_queue() {
     return true;
 }
 
+bool Controlled::is_held() {
+    if (held_ && hold_end_ == machine::never)
+        hold_end_ = now() + (is_timed() ? virtual_hold : longest_hold);
+    if (held_ && now() < hold_end_)
+        return true;
+    if (std::exchange(hold_end_, machine::never) != machine::never)
+        held_ = false;
+    return false;
+}
+
+void Controlled::release() {
+    if (held_ && held_.exchange(false))
+        wake();
+}
+
 Turn Controlled::take_turn(bool others_ready) {
     if (retired_)
         return {Turn::End::finished};
@@ -131,6 +150,8 @@ Turn Controlled::take_turn(bool others_ready) {
         stop(std::move(fault));
     } else if (!should_run_) {
         stop({.status = core().pause == Pause::blocked ? status::waiting : 0});
+    } else if (is_held()) {
+        return {Turn::End::waiting, drained, hold_end_};
     } else if (Turn turn = run_turn(others_ready); turn.end != Turn::End::finished) {
         turn.progressed |= drained;
         return turn;
@@ -171,6 +192,7 @@ void Controlled::stop(Outcome outcome) {
         if (should_run_ && outcome.only_paused())
             return wake();
         should_run_ = false;
+        hold_end_ = machine::never;
         next_pc_ = pc();
         outcome_ = std::move(outcome);
         status_ = outcome_.status;
@@ -212,6 +234,7 @@ bool Controlled::write_register(u32 offset, u32 word) {
     case area::multisource_sync:
         return true;
     case run_control:
+        held_ = (word & 1) && !running();
         word & 1 ? start(next_pc_) : pause();
         return true;
     case next_pc_register:
@@ -227,15 +250,18 @@ bool Controlled::write_register(u32 offset, u32 word) {
 }
 
 void Controlled::read(u64 offset, std::span<u8> into) {
-    if (offset >= store_size) {
+    if (offset >= store_size)
         being_polled();
-        if (const auto word = into.size() == 4 ? read_register(static_cast<u32>(offset)) : std::nullopt)
-            return store_big32(into.data(), *word);
-    }
-    Element::read(offset, into);
+    const bool is_word = offset >= store_size && into.size() == 4;
+    if (const auto word = is_word ? read_register(static_cast<u32>(offset)) : std::nullopt)
+        store_big32(into.data(), *word);
+    else
+        Element::read(offset, into);
+    release();
 }
 
 void Controlled::write(u64 offset, std::span<const u8> from) {
+    release();
     if (offset < store_size || from.size() % 4)
         return Element::write(offset, from);
     // Programs fill in the proxy command's parameters two at a time, and one DMA may carry several.

@@ -81,6 +81,8 @@ private:
     std::optional<u32> read_register(u32 offset);
     bool write_register(u32 offset, u32 word);
     void run_proxy(Dma dma);
+    bool is_held();
+    void release();
     Outcome explain_stop();
     void stop(Outcome outcome);
 
@@ -90,6 +92,9 @@ private:
     std::atomic<u32> status_ = 0;
     std::atomic<u32> next_pc_ = 0;
     std::atomic<bool> should_run_ = false;
+    /// Whether it has been started through its register, and is yet to move. Only its own turn uses the time.
+    std::atomic<bool> held_ = false;
+    i64 hold_end_ = machine::never;
     std::atomic<bool> retired_ = false;
     Outcome outcome_;
     /// Stops the SPU as soon as it runs.

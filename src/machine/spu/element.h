@@ -83,7 +83,8 @@ protected:
     virtual void mailbox_used() {}
     /// The end of a sentence about an empty inbound mailbox.
     virtual const char* how_to_send() const { return "Send one, as with --mbox"; }
-    i64 now() const { return chip_.options.cycles ? core_.clock : machine::host_time(); }
+    bool is_timed() const { return chip_.options.cycles; }
+    i64 now() const { return is_timed() ? core_.clock : machine::host_time(); }
     Core& core() { return core_; }
     const Mailboxes& mailboxes() const { return mailboxes_; }
     Mailboxes& mailboxes() { return mailboxes_; }

@@ -70,7 +70,7 @@ void Group::end(Cause cause, u32 status) {
 
 void Group::allow(bool to_run) {
     if (!to_run && unbegun_.exchange(0))
-        starter.wake_all();
+        early_callers.wake();
     if (may_run_.exchange(to_run) == to_run)
         return;
     // Whoever waits for it to be at rest has been overtaken.
@@ -88,7 +88,7 @@ void Group::wake_threads() {
 void Group::note_begun(u32 bits) {
     if (unbegun_ && (unbegun_ &= ~bits) == 0) {
         wake_threads();
-        starter.wake_all();
+        early_callers.wake();
     }
 }
 

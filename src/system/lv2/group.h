@@ -4,7 +4,7 @@
 // thread has seen that and no longer counts as a worker.
 //
 // On a console all threads start at once, and programs count on each being past its first lines before anything reaches
-// it. So each has a short first turn, and neither the threads nor their starter go on until all have had that.
+// it. So each has a short first turn, and until all have had that, neither they nor a call on one of them goes on.
 #pragma once
 
 #include "system/lv2/spu_thread.h"
@@ -47,7 +47,9 @@ public:
     /// How the latest run ended, until that has been handed to a joiner.
     std::optional<Outcome> outcome;
     /// The joiner gets the outcome in `mode` and `bits`. Stoppers wait for the threads to be at rest.
-    SleepQueue joiner, stoppers, starter;
+    SleepQueue joiner, stoppers;
+    /// Those who wait for all first turns.
+    os::Waiters early_callers;
 
     SpuThread& add_thread(unsigned number, Image image);
     void start();

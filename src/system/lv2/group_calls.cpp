@@ -78,7 +78,7 @@ void add_thread(Call& call, Out<u32> id, u32 group_id, u32 number, u32 image_add
     id.put(thread.id);
 }
 
-Status start(Call& call, u32 id) {
+void start(Call& call, u32 id) {
     const auto group = call.find<Group>(id);
     if (group->state() == State::incomplete)
         call.kernel.process.warn(
@@ -87,7 +87,6 @@ Status start(Call& call, u32 id) {
                         group->describe(), group->size, group->threads.size()));
     require(group->state() == State::ready, ESTAT);
     group->start();
-    return group->unbegun() ? call.sleep(group->starter, 0, [group] { return "starts " + group->describe(); }) : ok;
 }
 
 Status await_rest(const Call& call, const std::shared_ptr<Group>& group, Status result = ok) {

@@ -11,7 +11,7 @@ namespace {
 
 using machine::Turn;
 
-/// In instructions. A console's call to start a group takes longer than these would.
+/// In instructions.
 constexpr u64 first_turn_length = 20'000;
 constexpr u64 user_event_source = 0xffffffff53505501;
 
@@ -214,7 +214,7 @@ u64 SpuThread::translate(const Dma& dma) const {
         machine::fault(SIGSEGV,
                        "a thread's window has nothing at offset {:#x} for that. Use its local store, or "
                        "write 4 bytes to a signal register at {:#x} or {:#x}",
-                       offset, spe_window::signal1, spe_window::signal2);
+                       offset, +spe_window::signal1, +spe_window::signal2);
     return group.window_of(number) + offset;
 }
 

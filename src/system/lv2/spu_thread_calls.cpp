@@ -10,25 +10,35 @@ constexpr std::size_t most_queues = 32;
 
 SpuThread& thread_of(const Call& call, u32 id) { return call.kernel.spus->find_thread(id); }
 
-/// Local store exists only while the group does not rest.
-SpuThread& thread_for_access(const Call& call, u32 id, u32 address, u32 size) {
-    require(address < local_store_size && std::has_single_bit(size) && size <= 8 && address % size == 0);
+/// Acts on a thread once its group is under way. Until then the call waits, and is served again.
+void reach(const Call& call, u32 id, auto act) {
     SpuThread& thread = thread_of(call, id);
-    require(thread.group.state() == Group::State::started, ESTAT);
-    return thread;
+    if (!thread.group.unbegun())
+        return act(thread);
+    thread.group.early_callers.add(call.thread);
+    call.thread.wait({.on_signal = os::Wait::OnSignal::keep_waiting});
+}
+
+/// Local store exists only during a run.
+void reach_store(const Call& call, u32 id, u32 address, u32 size, auto act) {
+    require(address < local_store_size && std::has_single_bit(size) && size <= 8 && address % size == 0);
+    require(thread_of(call, id).group.state() == Group::State::started, ESTAT);
+    reach(call, id, act);
 }
 
 void write_store(Call& call, u32 id, u32 address, u64 value, u32 size) {
-    SpuThread& thread = thread_for_access(call, id, address, size);
-    const auto bytes = std::bit_cast<std::array<u8, 8>>(os::big_endian(value));
-    thread.write_local_store(address, std::span(bytes).last(size));
+    reach_store(call, id, address, size, [&](SpuThread& thread) {
+        const auto bytes = std::bit_cast<std::array<u8, 8>>(os::big_endian(value));
+        thread.write_local_store(address, std::span(bytes).last(size));
+    });
 }
 
 void read_store(Call& call, u32 id, u32 address, Out<u64> value, u32 size) {
-    const SpuThread& thread = thread_for_access(call, id, address, size);
-    std::array<u8, 8> bytes{};
-    thread.read_local_store(address, std::span(bytes).last(size));
-    value.put(os::big_endian(std::bit_cast<u64>(bytes)));
+    reach_store(call, id, address, size, [&](const SpuThread& thread) {
+        std::array<u8, 8> bytes{};
+        thread.read_local_store(address, std::span(bytes).last(size));
+        value.put(os::big_endian(std::bit_cast<u64>(bytes)));
+    });
 }
 
 Connection& port_of(const Call& call, u32 id, u32 event, u32 port) {
@@ -94,7 +104,7 @@ void add_spu_thread_calls(Calls& calls) {
     calls.add(182, read_store);
     calls.add(184, [](Call& call, u32 id, u32 number, u32 word) {
         require(number <= 1);
-        thread_of(call, id).write_signal(number + 1, word);
+        reach(call, id, [&](SpuThread& thread) { thread.write_signal(number + 1, word); });
     });
     calls.add(187, [](Call& call, u32 id, u64 modes) {
         require(modes <= 3);
@@ -102,7 +112,8 @@ void add_spu_thread_calls(Calls& calls) {
         set_signal_modes(thread, thread.signal_modes = modes);
     });
     calls.add(188, [](Call& call, u32 id, Out<u64> modes) { modes.put(thread_of(call, id).signal_modes); });
-    calls.add(190, [](Call& call, u32 id, u32 word) { thread_of(call, id).send_word(word); });
+    calls.add(
+        190, [](Call& call, u32 id, u32 word) { reach(call, id, [&](SpuThread& thread) { thread.send_word(word); }); });
 
     calls.add(191, [](Call& call, u32 id, u32 queue, u32 event, u32 port) {
         port_of(call, id, event, port).connect(call.find<EventQueue>(queue));

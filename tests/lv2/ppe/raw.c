@@ -87,6 +87,18 @@ CHECK(reading_the_status_queues_a_proxy_command) {
     EXPECT(*reg(next_pc), 5);
 }
 
+CHECK(a_short_run_is_seen_running) {
+    load();
+    for (int round = 0; round < 20; ++round) {
+        *at(free_store) = 0x1234, *reg(next_pc) = free_store;
+        *reg(run_control) = 1;
+        while (!(*reg(status) & 1)) {
+        }
+        while (*reg(status) != 0x12340002) {
+        }
+    }
+}
+
 CHECK(raw_fault) {
     load();
     *reg(inbound) = put;
