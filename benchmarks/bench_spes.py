@@ -55,7 +55,9 @@ def report() -> None:
             f"eight SPEs on two cores lose {1 - two / eight:.0%} against two."
         )
         again, afresh = group_microseconds(Path(folder))
-        print(f"A PS3 group of six starts and is joined in {again:.0f} microseconds, or {afresh:.0f} if it is made anew.")
+        print(
+            f"A PS3 group of six starts and is joined in {again:.0f} microseconds, or {afresh:.0f} if it is made anew."
+        )
 
 
 if __name__ == "__main__":

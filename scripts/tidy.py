@@ -14,14 +14,18 @@ import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cellar-build" / "tidy"
 TIDY = ["clang-tidy-19", "--quiet"]
-SPU_FOLDERS = [ROOT / name for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs", "tests/lv2/spe")]
+PLUGIN_COMPILER = ["clang++-19", "-std=c++17", "-DNDEBUG", "-isystem", "/usr/lib/llvm-19/include"]
+SPU_FOLDERS = [
+    ROOT / name
+    for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs", "tests/lv2/spe")
+]
 # These win over the SPU's folders that hold them.
 PPE_FOLDERS = [
     *(ROOT / name for name in ("sdk/ppu", "sdk/both", "benchmarks/ppe", "benchmarks/spes/ppe")),
@@ -36,6 +40,17 @@ PS3_FOLDERS = [ROOT / name for name in ("sdk/ps3", "examples/ps3_test", "benchma
 def tidy_version() -> bytes:
     # Later lines may name the host's CPU, which must not spoil the cache.
     return subprocess.check_output([*TIDY, "--version"]).splitlines()[0]
+
+
+def scope_plugin() -> Path:
+    """Builds tidy-scope.cpp, once for each version of it and of clang-tidy."""
+    source = ROOT / "scripts" / "tidy-scope.cpp"
+    plugin = PASSED / f"{hashlib.sha256(source.read_bytes() + tidy_version()).hexdigest()}.so"
+    if not plugin.exists():
+        draft = plugin.with_suffix(f".{os.getpid()}")
+        subprocess.run([*PLUGIN_COMPILER, "-shared", "-fPIC", str(source), "-o", str(draft)], check=True)
+        draft.rename(plugin)
+    return plugin
 
 
 def spu_entry(file: Path) -> dict[str, str]:
@@ -87,11 +102,12 @@ def fingerprint(entry: dict[str, str]) -> str:
     return hashlib.sha256(inputs.replace(bytes(ROOT), b"")).hexdigest()
 
 
-def passes(entry: dict[str, str]) -> bool:
+def passes(entry: dict[str, str], plugin: Path) -> bool:
     record = PASSED / fingerprint(entry)
     if record.exists():
         return True
-    done = subprocess.run(tidy_command(entry), cwd=entry["directory"], capture_output=True, text=True, check=False)
+    command = tidy_command(entry, f"--load={plugin}")
+    done = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
     if done.returncode:
         print(done.stdout + done.stderr, flush=True)
         return False
@@ -106,9 +122,12 @@ def main() -> int:
     entries |= {str(file): spu_entry(file) for file in wanted if any(map(file.is_relative_to, SPU_FOLDERS))}
     entries |= {str(file): ppe_entry(file) for file in wanted if any(map(file.is_relative_to, PPE_FOLDERS))}
     entries |= {str(file): ps3_entry(file) for file in wanted if any(map(file.is_relative_to, PS3_FOLDERS))}
+    for file in wanted & {ROOT / "scripts" / "tidy-scope.cpp"}:
+        command = shlex.join([*PLUGIN_COMPILER, "-c", str(file)])
+        entries[str(file)] = {"file": str(file), "directory": str(BUILD), "command": command}
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(passes, entries.values()))
+        results = list(pool.map(partial(passes, plugin=scope_plugin()), entries.values()))
     print(f"{sum(results)} of {len(results)} files are clean")
     return 0 if results and all(results) else 1
 

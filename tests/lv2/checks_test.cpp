@@ -37,10 +37,10 @@ INSTANTIATE_TEST_SUITE_P(, Lv2Calls,
                          testing::Values("threads", "a_reservation_covers_its_line", "callbacks", "mutexes",
                                          "conditions", "light_locks", "semaphores", "shared_locks", "queues", "flags",
                                          "timers", "memory", "mapper", "library", "group_states", "group_endings",
-                                         "group_priorities", "signals_survive_and_the_mailbox_resets", "group_windows",
-                                         "local_store", "spus_send_events", "spus_receive_events", "printf_hooks",
-                                         "raw_interrupts", "a_short_run_is_seen_running",
-                                         "reading_the_status_queues_a_proxy_command"),
+                                         "a_suspended_group_does_not_end", "group_priorities",
+                                         "signals_survive_and_the_mailbox_resets", "group_windows", "local_store",
+                                         "spus_send_events", "spus_receive_events", "printf_hooks", "raw_interrupts",
+                                         "a_short_run_is_seen_running", "reading_the_status_queues_a_proxy_command"),
                          [](const auto& test) { return test.param; });
 
 TEST(Lv2, HasATerminalArgumentsAndAnExitStatus) {
@@ -83,18 +83,21 @@ TEST(Lv2, ExplainsFaults) {
     EXPECT_THAT(check({"wild"}), ends(128 + SIGSEGV, "0x40 is not mapped"));
     EXPECT_THAT(check({"misaligned_signal"}), ends(128 + SIGBUS, "SPE 0", "0xf005400c"));
     EXPECT_THAT(check({"absent_neighbour"}), ends(128 + SIGSEGV, "SPE 0", "thread number 3"));
-    EXPECT_THAT(check({"c_library"}), ends(128 + SIGILL, "spu_printf"));
+    EXPECT_THAT(check({"c_library"}), ends(128 + SIGILL, "spu_printf", "called from main"));
+    EXPECT_THAT(check({"aborting"}), ends(128 + SIGABRT, "has aborted"));
     EXPECT_THAT(check({"raw_fault"}), ends(128 + SIGBUS, "SPE 1", "aligned"));
 }
 
 TEST(Lv2, ExplainsWhatTheProgramSurvives) {
     EXPECT_THAT(check({"exception_event"}), ends(0, "SPE 0", "aligned"));
     EXPECT_THAT(check({"returning"}), ends(0, "spu_thread_exit"));
+    EXPECT_THAT(check({"impossible_groups"}), ends(0, "of type 0x2", "has set 5 aside"));
     EXPECT_THAT(check({"half_a_group"}), ends(0, "created for 2 threads and has 1"));
     EXPECT_THAT(check({"not_an_image"}), ends(0, "not an ELF file"));
 }
 
 TEST(Lv2, SaysWhoWaitsForWhat) {
+    EXPECT_THAT(check({"raw_has_stopped"}), ends(125, "has stopped, with the status 0x21000002", "called from main"));
     EXPECT_THAT(check({"deadlock"}), ends(125, "waits for PPE thread 1 to end", "\"door\", which PPE thread 0 holds"));
     EXPECT_THAT(check({"starving"}),
                 ends(125, "waits to join the thread group 0x4000100 \"crew\"", "waits for signal"));

@@ -94,6 +94,23 @@ TEST_F(Ps3Libraries, EvenConstructorsSeeOnlyTheMappedFolders) {
     EXPECT_EQ(shell(std::string(tools) + "ppu-gcc main.c && cellar run a.out").status, 7);
 }
 
+TEST_F(Ps3Libraries, Lv2AndTheCLibraryShareDescriptorsAndSpawningKeepsArguments) {
+    write("main.c", R"(#include <fcntl.h>
+        #include <lv2/process.h>
+        #include <lv2/sysfs.h>
+        #include <unistd.h>
+        int main(int count, char** words) {
+            s32 mine = 0;
+            u64 size = 0;
+            if (count == 1)
+                sysProcessExitSpawn2("/app_home/a.out", (const char*[]){"one", "two", 0}, 0, 0, 0, 1001, 0);
+            const int other = open("other", O_CREAT | O_WRONLY, 0600);
+            sysFsOpen("mine", SYS_O_CREAT | SYS_O_WRONLY, &mine, 0, 0);
+            return write(mine, words[1], 3) != 3 || sysFsWrite(other, words[2], 3, &size) || sysFsClose(other);
+        })");
+    EXPECT_EQ(output_of(std::string(tools) + "ppu-gcc main.c && cellar run a.out && cat mine other"), "onetwo");
+}
+
 TEST_F(Ps3Libraries, AbsentFirmwareLinksAndIsNamed) {
     write("main.c", R"(#include <io/pad.h>
         #include <rsx/rsx.h>

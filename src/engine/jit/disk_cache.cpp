@@ -122,7 +122,7 @@ fs::path default_folder() {
 
 DiskCache::DiskCache(const Options& options, HostLevel level) {
     if (options.cache)
-        folder_ = options.cache_folder.empty() ? default_folder() : options.cache_folder;
+        folder_ = options.cache_folder.empty() ? default_folder() : absolute(options.cache_folder);
     constexpr const char* sources =
 #include "engine_hash.inc"
         ;

@@ -54,6 +54,8 @@ public:
     std::string describe_wait() const override;
     /// The SPE, the function and the instruction, for messages.
     std::string where(u32 address) const;
+    /// A line for each caller of the function that it is in, as far as the stack and the symbols say.
+    std::string callers() const;
     i64 clock() const override { return core_.clock; }
     void advance_clock(i64 time) override { core_.clock = std::max(core_.clock, time); }
 

@@ -259,6 +259,29 @@ std::string Element::where(u32 address) const {
     return fmt::format("SPE {} at {:#x}{}{}: {}", number_, address, place.empty() ? "" : " in ", place, instruction);
 }
 
+/// Each frame starts with the address of the one before, in which the function has saved its return address. The
+/// innermost function may have done neither, and then the link register names its caller.
+std::string Element::callers() const {
+    constexpr int most_frames = 8;
+    const auto word_at = [this](u32 address) { return load_big32(core_.memory + (address & quad_mask)); };
+    const auto function_of = [](const std::string& place) { return place.substr(0, place.find_first_of("+ ")); };
+    std::string text, function = program_ ? function_of(program_->locate(pc())) : "main";
+    const auto add = [&](u32 link) {
+        const std::string place = program_->locate((link - 4) & pc_mask);
+        if (place.empty() || function_of(place) == function)
+            return;
+        function = function_of(place);
+        text += "\n    called from " + place;
+    };
+    u32 frame = get_register(1)[0], link = get_register(0)[0];
+    for (int depth = 0; depth < most_frames && frame && function != "main"; ++depth) {
+        add(link);
+        frame = word_at(frame);
+        link = word_at(frame + 16);
+    }
+    return text;
+}
+
 std::string Element::describe_wait() const {
     return fmt::format("{}\n  {}.", where(pc()),
                        idle_ ? "spins in a loop in which nothing changes. Something must write the mailbox, signal or "

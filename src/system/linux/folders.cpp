@@ -6,6 +6,8 @@
 
 #include <fcntl.h>
 
+#include <ranges>
+
 namespace cellar::os {
 namespace {
 
@@ -66,6 +68,9 @@ std::string Folders::resolve(int folder, const std::string& path) const {
     const fs::path real = weakly_canonical(host, error);
     if (error)
         throw Failure{error.value()};
+    // With the dot, a mapped folder itself cannot be removed or renamed.
+    if (std::ranges::count(map_ | std::views::values, real))
+        return real / ".";
     // A link that is left leads to nothing yet, and creating that could reach anywhere.
     if (name_of(real) && !is_symlink(real, error))
         return host;

@@ -13,7 +13,11 @@ Thread& Threads::add() {
             count(departed_, *thread);
         return gone;
     });
-    return *threads_.emplace_back(std::make_shared<Thread>(process_, next_number_++));
+    try {
+        return *threads_.emplace_back(std::make_shared<Thread>(process_, next_number_++));
+    } catch (const std::bad_alloc&) {
+        throw Failure{EAGAIN};
+    }
 }
 
 std::vector<std::shared_ptr<Thread>> Threads::living() const {

@@ -16,6 +16,8 @@ using system::checked;
 constexpr u32 first_descriptor = 3, most_descriptors = 253, entry_size = 258;
 constexpr u64 sector_size = 512, block_size = 4096;
 
+/// A console's program has descriptors of its own. A Linux program may mix lv2's calls with the C library's, as
+/// PSL1GHT's can, so its files are the host's descriptors and only its folders have these, with the same numbers.
 struct File : Object {
     static constexpr Kind kind = Kind::file;
     explicit File(int descriptor) : host(descriptor) {}
@@ -23,14 +25,17 @@ struct File : Object {
     File& operator=(const File&) = delete;
     ~File() override { folder ? closedir(folder) : close(host); }
 
-    const int host;
+    int host;
     DIR* folder = nullptr;
 };
 
 u32 add_file(const Call& call, const std::shared_ptr<File>& file) {
     std::vector<u32>& ids = call.kernel.descriptors;
-    const std::size_t place = std::ranges::find(ids, 0) - ids.begin();
-    require(place < most_descriptors, EMFILE);
+    if (!call.kernel.loaded && !file->folder)
+        return std::exchange(file->host, -1);
+    const std::size_t place =
+        call.kernel.loaded ? std::ranges::find(ids, 0) - ids.begin() : file->host - first_descriptor;
+    require(call.kernel.loaded ? place < most_descriptors : file->host >= int{first_descriptor}, EMFILE);
     ids.resize(std::max(ids.size(), place + 1));
     ids[place] = call.kernel.objects.add(file);
     return first_descriptor + place;
@@ -44,8 +49,17 @@ File& file_of(const Call& call, u32 descriptor, bool folder = false) {
     return file;
 }
 
+int host_of(const Call& call, u32 descriptor) {
+    if (call.kernel.loaded)
+        return file_of(call, descriptor).host;
+    require(!kernel_of(call.thread).watcher.owns(static_cast<int>(descriptor)), EBADF);
+    return static_cast<int>(descriptor);
+}
+
 template <bool folder>
 void close_file(Call& call, u32 descriptor) {
+    if (!folder && !call.kernel.loaded)
+        return void(checked(close(host_of(call, descriptor))));
     call.kernel.objects.remove(file_of(call, descriptor, folder));
     call.kernel.descriptors[descriptor - first_descriptor] = 0;
 }
@@ -65,7 +79,11 @@ void open_file(Call& call, const Text& path, i32 flags, Out<u32> descriptor) {
 /// The host moves at most 2 GiB at a time, which is more than a console has.
 void transfer(const Call& call, bool writing, u32 descriptor, std::optional<i64> offset, u32 address, u64 size,
               u32 result) {
-    const int file = file_of(call, descriptor).host;
+    const int file = host_of(call, descriptor);
+    // A read fails only if the data reaches a bad page, and programs do overstate their buffers.
+    if (const auto bad = call.thread.memory.window().first_without(machine::page::writable, address, size);
+        !writing && bad && *bad != address)
+        size = *bad - address;
     auto buffer =
         writing ? call.thread.memory.for_reading(address, size) : call.thread.memory.for_writing(address, size);
     u8* bytes = buffer.bytes().data();
@@ -164,13 +182,13 @@ void add_file_calls(Calls& calls) {
     }
     calls.add(818, "cellFsLseek", [](Call& call, u32 descriptor, i64 offset, u32 whence, Out<i64> position) {
         require(whence <= SEEK_END);
-        position.put(checked(lseek(file_of(call, descriptor).host, offset, static_cast<int>(whence))));
+        position.put(checked(lseek(host_of(call, descriptor), offset, static_cast<int>(whence))));
     });
-    const auto flush = [](Call& call, u32 descriptor) { checked(fsync(file_of(call, descriptor).host)); };
+    const auto flush = [](Call& call, u32 descriptor) { checked(fsync(host_of(call, descriptor))); };
     calls.add(819, "cellFsFdatasync", flush);
     calls.add(820, "cellFsFsync", flush);
     calls.add(832, "cellFsFtruncate",
-              [](Call& call, u32 descriptor, i64 size) { checked(ftruncate(file_of(call, descriptor).host, size)); });
+              [](Call& call, u32 descriptor, i64 size) { checked(ftruncate(host_of(call, descriptor), size)); });
 
     calls.add(808, "cellFsStat", [](Call& call, const Text& path, u32 address) {
         struct stat status{};
@@ -179,11 +197,11 @@ void add_file_calls(Calls& calls) {
     });
     calls.add(809, "cellFsFstat", [](Call& call, u32 descriptor, u32 address) {
         struct stat status{};
-        checked(fstat(file_of(call, descriptor).host, &status));
+        checked(fstat(host_of(call, descriptor), &status));
         put_status(call, address, status);
     });
     calls.add(821, "cellFsFGetBlockSize", [](Call& call, u32 descriptor, Out<u64> sector, Out<u64> block) {
-        file_of(call, descriptor), sector.put(sector_size), block.put(block_size);
+        host_of(call, descriptor), sector.put(sector_size), block.put(block_size);
     });
     calls.add(822, "cellFsGetBlockSize", [](Call& call, const Text& path, Out<u64> sector, Out<u64> block) {
         volume_of(call, path), sector.put(sector_size), block.put(block_size);
@@ -199,7 +217,7 @@ void add_file_calls(Calls& calls) {
 
     // The host buffers files itself.
     calls.add("cellFsSetIoBuffer cellFsSetIoBufferFromDefaultContainer",
-              [](Call& call, u32 descriptor) { file_of(call, descriptor); });
+              [](Call& call, u32 descriptor) { host_of(call, descriptor); });
     calls.add("cellFsSetDefaultContainer", [](Call&) {});
 
     calls.add(805, "cellFsOpendir", open_folder);

@@ -6,27 +6,11 @@
 
 #include <fmt/core.h>
 
-#include <csignal>
-
 namespace cellar::lv2 {
 namespace {
 
 constexpr u64 run_event_source = 0xffffffff53505500, exception_event_source = 0xffffffff53505503;
 constexpr u64 hidden_windows = u64{1} << 62;
-
-/// The bit that an exception's event has for a fault.
-u64 cause_of(const Error& fault) {
-    switch (fault.exit_status() - 128) {
-    case SIGBUS:
-        return 0x1;
-    case SIGSEGV:
-        return 0x20;
-    case SIGTRAP:
-        return 0x100;
-    default:
-        return 0x4;
-    }
-}
 
 } // namespace
 
@@ -85,8 +69,8 @@ void Group::wake_threads() {
             thread->wake();
 }
 
-void Group::note_begun(u32 bits) {
-    if (unbegun_ && (unbegun_ &= ~bits) == 0) {
+void Group::note_begun(u32 bit) {
+    if (unbegun_.fetch_and(~bit) == bit) {
         wake_threads();
         early_callers.wake();
     }
@@ -135,12 +119,11 @@ void Group::note_exit() {
         end(all_threads_exit, 0);
 }
 
-void Group::note_fault(const SpuThread& thread, const Error& fault) {
+void Group::note_fault(const SpuThread& thread, const Error& fault, u32 cause) {
     if (!exception_events || fault.exit_status() == refused_status)
-        throw fault;
+        throw Error(fault);
     kernel_.process.warn(fault.what());
-    exception_events.send(
-        {exception_event_source, {u64{id} << 32 | thread.id, u64{thread.pc()} << 32 | cause_of(fault)}});
+    exception_events.send({exception_event_source, {u64{id} << 32 | thread.id, u64{thread.pc()} << 32 | cause}});
     faulted_ = true;
     kernel_.spus->share_out();
 }

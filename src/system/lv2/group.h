@@ -72,12 +72,12 @@ public:
     /// Each group has a window of its own, so the threads really lie at addresses that no program can name.
     u64 window_of(unsigned number) const { return window_ + u64{number} * SpuThread::window_size; }
 
-    void note_begun(u32 bits);
+    void note_begun(u32 bit);
     void count_worker(bool more);
     void count_receiver(bool more);
     void note_exit();
     /// Throws the fault, unless the program has asked to be told.
-    void note_fault(const SpuThread& thread, const Error& fault);
+    void note_fault(const SpuThread& thread, const Error& fault, u32 cause);
 
 private:
     void settle();

@@ -15,6 +15,12 @@ enum GroupEvent : u8 { run_event = 1, exception_event = 2 };
 
 bool is_priority(i32 priority) { return priority >= 16 && priority <= 255; }
 
+/// For a mistake that the error's code would not explain.
+[[noreturn]] void refuse(const Call& call, const std::string& why) {
+    call.kernel.process.warn(why);
+    throw Failure{EINVAL};
+}
+
 /// A console has as many usable SPUs whatever the program asks for.
 void initialise(Call& call, u32 /*usable*/, u32 raw) {
     Spus& spus = *call.kernel.spus;
@@ -39,8 +45,15 @@ void create(Call& call, Out<u32> id, u32 size, i32 priority, u32 attributes) {
     std::string name = read_name(call, fields.take<u32>(), name_size);
     const u32 type = fields.take<u32>();
     const bool exclusive = type == (Group::exclusive | Group::no_context);
-    require(exclusive || !(type & ~(Group::from_container | Group::with_system)));
-    require(size >= (type & Group::with_system ? 2 : 1) && size <= Spus::count - spus.raw_limit);
+    if (!exclusive && (type & ~(Group::from_container | Group::with_system)))
+        refuse(call, fmt::format("a program cannot make a thread group of type {:#x}. Use SPU_THREAD_GROUP_TYPE_NORMAL",
+                                 type));
+    if (size > Spus::count - spus.raw_limit)
+        refuse(call,
+               fmt::format("a group of {} threads does not fit: of the {} SPUs, sysSpuInitialize has set {} aside "
+                           "as raw ones",
+                           size, +Spus::count, spus.raw_limit));
+    require(size >= (type & Group::with_system ? 2 : 1));
     require(exclusive || (type & Group::with_system) || is_priority(priority));
     Charge charge(type & Group::from_container ? call.find<Container>(fields.take<u32>()) : call.kernel.memory.user,
                   exclusive ? 0 : u64{size} * local_store_size);

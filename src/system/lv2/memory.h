@@ -14,6 +14,8 @@ struct Container : Object {
 
     const u32 size;
     u32 used = 0;
+    /// The part of that which other containers hold, and which no longer counts as this one's.
+    u32 lent = 0;
 };
 
 /// So many bytes of a container, while it lives.

@@ -117,7 +117,7 @@ void get_page_attributes(Call& call, u32 address, u32 result) {
 }
 
 void get_size(const Call& call, const Container& container, u32 result) {
-    os::Fields(call.thread, result).put<u32>(container.size, container.size - container.used);
+    os::Fields(call.thread, result).put<u32>(container.size - container.lent, container.size - container.used);
 }
 
 } // namespace
@@ -139,10 +139,12 @@ void add_memory_calls(Calls& calls) {
             size &= -u64{Memory::large_page};
             require(size, ENOMEM);
             id.put(call.kernel.objects.add(std::make_shared<MadeContainer>(Charge(call.kernel.memory.user, size))));
+            call.kernel.memory.user->lent += size;
         });
         calls.add(create + 1, [](Call& call, u32 id) {
             const auto container = call.find<Container>(id);
             require(container->used == 0, EBUSY);
+            call.kernel.memory.user->lent -= container->size;
             call.kernel.objects.remove(*container);
         });
     }

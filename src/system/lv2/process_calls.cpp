@@ -18,7 +18,9 @@ void exit_and_spawn(Call& call, const Text& path, u32 arguments) {
     os::Launch launch = call.kernel.process.launch;
     launch.program = kernel_of(call.thread).folders.value().resolve(AT_FDCWD, path);
     launch.arguments = {path};
-    for (u32 text = 0; arguments && (text = call.thread.memory.load<u32>(arguments)); arguments += 4)
+    // A Linux program's pointers have 64 bits.
+    const u32 step = call.kernel.loaded ? 4 : 8;
+    for (u32 text = 0; arguments && (text = call.thread.memory.load<u32>(arguments + step - 4)); arguments += step)
         launch.arguments.push_back(call.thread.memory.string(text));
     replace_program(call.thread, std::move(launch));
 }

@@ -2,6 +2,8 @@
 
 #include "system/linux/kernel.h"
 
+#include <fmt/core.h>
+
 namespace cellar::lv2 {
 namespace {
 
@@ -44,6 +46,13 @@ void RawSpu::has_stopped() {
     if (!why.explanation.empty())
         process_.warn(why.explanation);
     error ? errors.raise(error) : events.raise(is_stop ? stopped : halted);
+}
+
+std::string RawSpu::describe_wait() const {
+    if (running() || outcome().only_paused())
+        return Controlled::describe_wait();
+    return fmt::format("{}\n  has stopped, with the status {:#x}.{}", where((pc() - 4) & spu::pc_mask),
+                       outcome().status, callers());
 }
 
 void RawSpu::being_polled() {

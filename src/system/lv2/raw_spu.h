@@ -37,6 +37,8 @@ public:
     /// A cause that still holds raises its bit again.
     void acknowledge(Interrupts& interrupts, u64 bits);
 
+    std::string describe_wait() const override;
+
 private:
     void has_stopped() override;
     void being_polled() override;

@@ -41,6 +41,7 @@ void SpuThread::prepare() {
     if (decrementer_runs)
         set_decrementer(~static_cast<u32>(static_cast<__int128>(now()) * ppu::time_base_rate / ppu::clock_rate));
     alive_ = true;
+    at_stop_ = false;
 }
 
 void SpuThread::conclude() {
@@ -79,7 +80,8 @@ Turn SpuThread::take_turn(bool others_ready) {
     const u32 unbegun = group.unbegun(), own_bit = 1U << (id >> 24);
     if (unbegun && !(unbegun & own_bit))
         return {Turn::End::waiting, false};
-    const Turn turn = run_turn(others_ready, unbegun ? first_turn_length : machine::turn_length);
+    const Turn turn = at_stop_ ? Turn{Turn::End::finished}
+                               : run_turn(others_ready, unbegun ? first_turn_length : machine::turn_length);
     if (!unbegun && turn.end != Turn::End::finished)
         return turn;
 
@@ -87,8 +89,10 @@ Turn SpuThread::take_turn(bool others_ready) {
     group.note_begun(own_bit);
     if (turn.end != Turn::End::finished)
         return turn;
-    if (const std::optional<Error> fault = serve_stop())
-        group.note_fault(*this, *fault);
+    // A console would have stopped the thread with its group, before it got here.
+    at_stop_ = !group.may_run() && last_stop().reason != Stop::Reason::faulted;
+    if (!at_stop_)
+        serve_stop();
     if (alive_ && group.may_run())
         return {};
     group.count_worker(working_ = false);
@@ -101,24 +105,55 @@ void SpuThread::finish(u32 status) {
     group.note_exit();
 }
 
-std::optional<Error> SpuThread::serve_stop() {
+void SpuThread::serve_stop() {
     const Stop& stop = last_stop();
     if (stop.reason == Stop::Reason::faulted ||
         (stop.reason == Stop::Reason::signalled && stop.exit_status != refused_status))
-        return Error(stop.message, stop.exit_status);
+        return group.note_fault(*this, Error(stop.message + callers(), stop.exit_status), exception_cause());
     try {
         serve_code(stop);
-        return std::nullopt;
     } catch (const Error& error) {
-        return Error(fmt::format("{}\n  {}.", where((pc() - 4) & spu::pc_mask), error.what()), error.exit_status());
+        const std::string message =
+            fmt::format("{}\n  {}.{}", where((pc() - 4) & spu::pc_mask), error.what(), callers());
+        group.note_fault(*this, Error(message, error.exit_status()), exception_cause());
+    }
+}
+
+u32 SpuThread::exception_cause() const {
+    enum Cause : u16 {
+        alignment = 1,
+        command = 2,
+        spu_error = 4,
+        storage = 0x20,
+        stop_call = 0x100,
+        stop_break = 0x200,
+        halt = 0x400
+    };
+    const Stop& stop = last_stop();
+    if (stop.reason != Stop::Reason::faulted)
+        return stop.exit_status == 128 + SIGTRAP ? stop_break : stop_call;
+    switch (stop.exit_status - 128) {
+    case SIGBUS:
+        return spu::dma::family(last_command()) == spu::dma::Family::invalid ? command : alignment;
+    case SIGSEGV:
+        return storage;
+    case SIGTRAP:
+        return halt;
+    default:
+        return spu_error;
     }
 }
 
 void SpuThread::serve_code(const Stop& stop) {
+    if (stop.reason == Stop::Reason::exited && stop.exit_status != 0)
+        machine::fault(SIGABRT,
+                       "has aborted, or left main or called exit with the status {}, which is an exception on a "
+                       "console. To give a status, call spu_thread_exit",
+                       stop.exit_status);
     if (stop.reason == Stop::Reason::exited) {
         kernel_.process.warn("an SPU thread has returned from main or called exit, which is an exception on a console. "
                              "End it with spu_thread_exit");
-        return finish(stop.exit_status);
+        return finish(0);
     }
     switch (stop.code) {
     case yield:
@@ -132,7 +167,8 @@ void SpuThread::serve_code(const Stop& stop) {
         return ask_for_event(stop.code == receive_event);
     default:
         machine::fault(SIGILL, "lv2 has no such stop code. {}",
-                       stop.code >> 8 == 0x21 ? "An SPU thread cannot use the C library's input and output; print with "
+                       stop.code >> 8 == 0x21 ? "An SPU thread cannot use the C library's input and output, as printf "
+                                                "and a failed assert do; print with "
                                                 "spu_printf"
                                               : "End a thread with spu_thread_exit");
     }

@@ -52,8 +52,8 @@ private:
     void receive(Status status, const Event& event) override;
 
     bool take_up_work();
-    /// Returns the fault, if that is why it has stopped.
-    std::optional<Error> serve_stop();
+    void serve_stop();
+    u32 exception_cause() const;
     void serve_code(const Stop& stop);
     void ask_for_event(bool waits);
     void serve_request(u32 request);
@@ -68,6 +68,8 @@ private:
     bool alive_ = false;
     /// Whether its group counts it as running. Only its own turn changes this.
     bool working_ = false;
+    /// Whether it has reached a `stop` that lv2 has yet to serve.
+    bool at_stop_ = false;
     std::shared_ptr<EventQueue> awaited_;
 };
 

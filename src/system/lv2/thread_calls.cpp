@@ -13,7 +13,7 @@ using Role = PpuThread::Role;
 constexpr u32 system_area = 0x30, local_storage_bias = 0x7000;
 /// The room that a function may expect above its first stack pointer.
 constexpr u32 first_frame = 0x70;
-constexpr u32 lowest_priority = 3071;
+constexpr u32 lowest_priority = 3071, most_threads = 100;
 
 const Loaded& console_only(const Call& call) {
     if (!call.kernel.loaded)
@@ -31,6 +31,7 @@ void create(Call& call, Out<u64> id, u32 entry, u64 argument, u32 priority, u32 
     const Loaded& loaded = console_only(call);
     require(priority <= lowest_priority);
     require((flags & 3) != 3, EPERM);
+    require(call.kernel.threads.size() < most_threads, EAGAIN);
     call.thread.memory.load<u64>(entry);
     os::Threads& all = kernel_of(call.thread).threads;
     os::Thread& thread = all.add();

@@ -86,9 +86,10 @@ void add_time_calls(Calls& calls) {
     });
     calls.add(72, [](Call& call, u32 id, u32 address) {
         const auto timer = call.find<Timer>(id);
+        const bool running = timer->next && timer->queue;
         os::Fields(call.thread, address)
-            .put<u64>(timer->next.value_or(0), timer->period)
-            .put<u32>(timer->next.has_value());
+            .put<u64>(running ? *timer->next : 0, running ? timer->period : 0)
+            .put<u32>(running);
     });
     calls.add(73, start_timer);
     calls.add(74, [](Call& call, u32 id) { call.find<Timer>(id)->next.reset(); });

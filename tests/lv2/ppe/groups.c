@@ -67,9 +67,8 @@ static void await_advance(const volatile u32* count) {
 CHECK(group_states) {
     Group group;
     u32 unused = 0;
-    EXPECT(create(&group, 7, 100, 0), EINVAL);
+    EXPECT(create(&group, 0, 100, 0), EINVAL);
     EXPECT(create(&group, 2, 15, 0), EINVAL);
-    EXPECT(create(&group, 2, 100, 2), EINVAL);
     OK(create(&group, 2, 100, 0));
     EXPECT(group.id, 0x04000100);
     OK(add(&group, exit_with_a, 1, 0));
@@ -125,7 +124,6 @@ CHECK(group_priorities) {
     OK(SYS(169, 6, 5));
     make_single(&first, count_for_ever, (u64)counts[0], 0);
     make_single(&second, count_for_ever, (u64)counts[1], 0);
-    EXPECT(create(&third, 2, 100, 0), EINVAL);
     EXPECT(create(&third, 1, 0, exclusive), EBUSY);
     OK(SYS(179, second.id, 200));
     OK(SYS(173, first.id));
@@ -268,6 +266,7 @@ CHECK(exception_event) {
     OK(SYS(173, group.id));
     OK(receive(queue, 0, event));
     EXPECT(event[1] == 0xffffffff53505503 && event[2] == ((u64)group.id << 32 | group.threads[0]), 1);
+    EXPECT((u32)event[3], 1);
     OK(SYS(177, group.id, 1));
     expect_end(&group, terminated, 1);
 }
@@ -281,8 +280,28 @@ static int run_alone(enum Order order, u64 a, u64 b) {
 CHECK(misaligned_signal) { run_alone(put, 0xf005400c, 4); }
 CHECK(absent_neighbour) { run_alone(put, 0xf0300000, 16); }
 CHECK(c_library) { run_alone(use_printf, 0, 0); }
-CHECK(returning) { EXPECT(run_alone(return_from_main, 0, 0), 9); }
+CHECK(returning) { EXPECT(run_alone(return_from_main, 0, 0), 0); }
+CHECK(aborting) { run_alone(return_from_main, 6, 0); }
 CHECK(starving) { run_alone(exit_with_signal, 0, 0); }
+
+CHECK(impossible_groups) {
+    Group group;
+    EXPECT(create(&group, 2, 100, 2), EINVAL);
+    EXPECT(create(&group, 7, 100, 0), EINVAL);
+    OK(SYS(169, 6, 5));
+    EXPECT(create(&group, 2, 100, 0), EINVAL);
+}
+
+CHECK(a_suspended_group_does_not_end) {
+    Group group;
+    make_single(&group, exit_with_a, 1, 0);
+    for (int round = 0; round < 300; ++round) {
+        OK(SYS(173, group.id));
+        if (SYS(174, group.id) == 0)
+            OK(SYS(175, group.id));
+        EXPECT(finish(&group), 101);
+    }
+}
 
 CHECK(half_a_group) {
     Group group;

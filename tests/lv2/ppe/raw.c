@@ -99,6 +99,14 @@ CHECK(a_short_run_is_seen_running) {
     }
 }
 
+CHECK(raw_has_stopped) {
+    load();
+    *reg(inbound) = use_printf;
+    *reg(run_control) = 1;
+    while (!heard) {
+    }
+}
+
 CHECK(raw_fault) {
     load();
     *reg(inbound) = put;

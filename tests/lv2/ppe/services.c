@@ -16,6 +16,8 @@ CHECK(memory) {
     }
     EXPECT(SYS(349, address), EINVAL);
     OK(SYS(341, &container, mebibyte));
+    OK(SYS(352, sizes));
+    EXPECT(sizes[0] == 212 * mebibyte && sizes[1] == sizes[0], 1);
     OK(SYS(350, mebibyte, container, small_pages, &address));
     EXPECT(SYS(350, 0x10000, container, small_pages, sizes), ENOMEM);
     EXPECT(SYS(342, container), EBUSY);
@@ -71,6 +73,7 @@ CHECK(files) {
     u32 file = 0, status[13] = {0};
     u64 size = 0;
     char bytes[258] = {0};
+    EXPECT(SYS(813, "/dev_hdd0"), EINVAL);
     OK(SYS(811, "/dev_hdd0/new", 0777));
     OK(SYS(801, "/dev_hdd0/new/../new/a", for_update | creating, &file));
     EXPECT(file, 3);

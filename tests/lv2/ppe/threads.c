@@ -30,6 +30,11 @@ CHECK(threads) {
     EXPECT(SYS(45, self), EINVAL);
     EXPECT(SYS(47, self, 4000), EINVAL);
     EXPECT(LIB(sys_ppu_thread_create, &unused, 0, 0, 100, 4096, 0, ""), EFAULT);
+    u64 unjoined = 0;
+    while (LIB(sys_ppu_thread_create, &unused, descriptor_of(add_to_own), 0, 100, 4096, joinable, "") != EAGAIN)
+        ++unjoined;
+    EXPECT(unjoined, 99);
+    join(unused);
     // Stacks must be given back: together these exceed their area.
     for (int n = 0; n < 300; ++n) {
         OK(LIB(sys_ppu_thread_create, &unused, descriptor_of(add_to_own), 0, 100, 1 << 20, joinable, ""));

@@ -83,7 +83,7 @@ static unsigned obey(enum Order order, unsigned a, unsigned b) {
 
 int main(unsigned long long order, unsigned long long a, unsigned long long b) {
     if (order == return_from_main)
-        return 9;
+        return (int)a;
     // A raw SPU has no arguments.
     if (order == 0 && a == 0)
         order = spu_read_in_mbox(), a = 1, b = 16;

@@ -49,26 +49,27 @@ static __inline__ void spu_dma_large_cmd(uintptr_t ls, uint64_t ea, uint32_t siz
     }
 }
 
+/* The check comes second, so that a transfer which the hardware itself refuses gets Cellar's fuller explanation. */
 #define __SPU_DMA(name, Local, command)                                                                                \
     __SPU_INLINE void spu_dma_##name(Local* ls, uint64_t ea, uint32_t size, uint32_t tag, uint32_t tid,                \
                                      uint32_t rid) {                                                                   \
-        spu_dma_normal_assert(ls, ea, size, tag);                                                                      \
         __MFC_DMA(command, ls, ea, size, tag, tid, rid);                                                               \
+        spu_dma_normal_assert(ls, ea, size, tag);                                                                      \
     }                                                                                                                  \
     __SPU_INLINE void spu_dma_small_##name(Local* ls, uint64_t ea, uint32_t size, uint32_t tag, uint32_t tid,          \
                                            uint32_t rid) {                                                             \
-        spu_dma_small_assert(ls, ea, size, tag);                                                                       \
         __MFC_DMA(command, ls, ea, size, tag, tid, rid);                                                               \
+        spu_dma_small_assert(ls, ea, size, tag);                                                                       \
     }                                                                                                                  \
     __SPU_INLINE void spu_dma_large_##name(Local* ls, uint64_t ea, uint32_t size, uint32_t tag, uint32_t tid,          \
                                            uint32_t rid) {                                                             \
-        spu_dma_large_assert(ls, ea, tag);                                                                             \
         spu_dma_large_cmd((uintptr_t)ls, ea, size, tag, MFC_CMD_WORD(tid, rid, command));                              \
+        spu_dma_large_assert(ls, ea, tag);                                                                             \
     }                                                                                                                  \
     __SPU_INLINE void spu_dma_list_##name(Local* ls, uint64_t ea, const spu_dma_list_element* list, uint32_t size,     \
                                           uint32_t tag, uint32_t tid, uint32_t rid) {                                  \
-        spu_dma_list_assert(ls, ea, list, size, tag);                                                                  \
         __MFC_LIST((command) | MFC_LIST_ENABLE, ls, ea, list, size, tag, tid, rid);                                    \
+        spu_dma_list_assert(ls, ea, list, size, tag);                                                                  \
     }
 __SPU_DMA(get, volatile void, MFC_GET_CMD)
 __SPU_DMA(getb, volatile void, MFC_GETB_CMD)
