@@ -1,0 +1,1 @@
+"""CorePy's import paths and dialects, over the package `cellar`."""

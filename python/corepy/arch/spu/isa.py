@@ -1,0 +1,10 @@
+"""The SPU's instructions, as CorePy writes them."""
+
+from functools import partial
+
+import cellar
+from cellar._native.corepy_spu import *  # noqa: F403
+
+TARGET = "SPU"
+set_active_code = partial(cellar.set_active, TARGET)
+get_active_code = partial(cellar.active, TARGET)
