@@ -43,7 +43,9 @@ struct Lender {
         : processor(processor), keep(std::move(keep)) {}
     /// Holds the latest itself.
     explicit Lender(const Processor& processor)
-        : Lender(processor, [held = std::shared_ptr<Buffer>()](const std::shared_ptr<Buffer>& buffer) mutable { held = buffer; }) {}
+        : Lender(processor,
+                 [held = std::shared_ptr<Buffer>()](const std::shared_ptr<Buffer>& buffer) mutable { held = buffer; }) {
+    }
     Lender(Code& code)
         : Lender(code.processor, [&code](const std::shared_ptr<Buffer>& buffer) { code.stream.use(buffer); }) {}
 

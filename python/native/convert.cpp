@@ -74,11 +74,11 @@ private:
     void add_numbers(char letter, std::size_t count) {
         const auto among = [letter](std::string_view letters) { return letters.find(letter) != letters.npos; };
         const bool native = order_ == '@' || order_ == '^';
-        const std::size_t size = among("xcbB?sp")                             ? 1
-                                 : among("hHeu")                              ? 2
+        const std::size_t size = among("xcbB?sp")                            ? 1
+                                 : among("hHeu")                             ? 2
                                  : among("qQnNd") || (among("lL") && native) ? 8
-                                 : among("iIlLfw")                            ? 4
-                                                                              : 0;
+                                 : among("iIlLfw")                           ? 4
+                                                                             : 0;
         if (size == 0)
             refuse();
         if (order_ == '@')
@@ -89,7 +89,8 @@ private:
     }
 
     [[noreturn]] void refuse() const {
-        throw Error(fmt::format("a program cannot use an array of format '{}'. Give one of integers or floats", format_));
+        throw Error(
+            fmt::format("a program cannot use an array of format '{}'. Give one of integers or floats", format_));
     }
 
     std::string_view format_, rest_;
@@ -107,16 +108,18 @@ std::shared_ptr<Buffer> lend(nb::handle object, const Processor& processor, bool
         array.axes.push_back({static_cast<std::size_t>(view->shape[n]), view->strides[n]});
     if (!view->strides)
         array.axes.push_back({static_cast<std::size_t>(view->len / view->itemsize), view->itemsize});
-    return processor.lend(array, view, in_place ? std::optional<std::uint32_t>(reinterpret_cast<uintptr_t>(view->buf)) : std::nullopt);
+    return processor.lend(
+        array, view, in_place ? std::optional<std::uint32_t>(reinterpret_cast<uintptr_t>(view->buf)) : std::nullopt);
 }
 
 /// CorePy programs take addresses from `array.buffer_info()`, which does not say whose they are. A low one may also be
 /// a number that is meant as such, so its array is lent at that very address, and the number is the same either way.
 std::optional<std::int64_t> find_host_array(std::int64_t address, const Lender& lender) {
     const std::int64_t page_size = getpagesize();
-    if (unsigned char resident = 0;
-        address < page_size || (address <= UINT32_MAX && (address > reinterpret_cast<intptr_t>(sbrk(0)) || address >= Processor::first_address)) ||
-        mincore(reinterpret_cast<void*>((address - 1) & -page_size), 1, &resident) != 0)
+    if (unsigned char resident = 0; address < page_size ||
+                                    (address <= UINT32_MAX && (address > reinterpret_cast<intptr_t>(sbrk(0)) ||
+                                                               address >= Processor::first_address)) ||
+                                    mincore(reinterpret_cast<void*>((address - 1) & -page_size), 1, &resident) != 0)
         return std::nullopt;
     const nb::object array_type = nb::module_::import_("array").attr("array");
     nb::object owner;
@@ -174,7 +177,8 @@ std::optional<Type> item_type(nb::handle object) {
     if (letter == 'f' || letter == 'd')
         type = letter == 'f' ? Type::f32 : Type::f64;
     else if (std::string_view("bhilBHIL?").find(letter) != std::string_view::npos && view.itemsize <= 4)
-        type = std::array{Type::u8, Type::i8, Type::u16, Type::i16, Type::u32, Type::i32}[view.itemsize / 2 * 2 + (letter >= 'a')];
+        type = std::array{
+            Type::u8, Type::i8, Type::u16, Type::i16, Type::u32, Type::i32}[view.itemsize / 2 * 2 + (letter >= 'a')];
     return type;
 }
 

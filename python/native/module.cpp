@@ -55,15 +55,15 @@ std::shared_ptr<void> share(nb::handle object) {
 
 } // namespace cellar::python
 
-NB_MODULE(_native, module) { // NOLINT
+NB_MODULE(_native, module) {        // NOLINT
     using namespace cellar::python; // NOLINT(google-build-using-namespace)
     nb::set_leak_warnings(false);
     nb::dict members;
     members["exit_status"] = cellar::refused_status;
-    error_type = PyErr_NewExceptionWithDoc("cellar._native.Error", "Bad input or a broken rule, with its cure.", nullptr,
-                                           members.ptr());
-    fault_type = PyErr_NewExceptionWithDoc("cellar._native.Fault", "A running program has broken a rule.", error_type,
-                                           nullptr);
+    error_type = PyErr_NewExceptionWithDoc("cellar._native.Error", "Bad input or a broken rule, with its cure.",
+                                           nullptr, members.ptr());
+    fault_type =
+        PyErr_NewExceptionWithDoc("cellar._native.Fault", "A running program has broken a rule.", error_type, nullptr);
     module.attr("Error") = nb::handle(error_type);
     module.attr("Fault") = nb::handle(fault_type);
     nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {

@@ -62,7 +62,13 @@ private:
         return item.is_instruction() ? backend_.forms[item.form].fields : std::span<const Field>();
     }
 
-    /// One more block, which is empty, stands between each branch to an unknown place and every block.
+    bool is_call(const Item& item) const {
+        return is_branch(effect_of(backend_, item)) && ((item.word & backend_.forms[item.form].link_bit) ||
+                                                        std::ranges::any_of(fields_of(item), &Field::writes));
+    }
+
+    /// One more block, which is empty, follows each branch to an unknown place. It leads to wherever a call returns to,
+    /// to the labels whose addresses are taken, and to whatever nothing else reaches.
     void find_blocks(std::size_t label_count) {
         std::vector<std::optional<u32>> block_at(label_count);
         block_at[entry_label] = 0;
@@ -92,7 +98,12 @@ private:
             }
         }
         for (Block& block : blocks_)
-            block.predecessors.push_back(blocks_.size());
+            if (block.first && (block.predecessors.empty() || is_call(items_[block.first - 1])))
+                block.predecessors.push_back(blocks_.size());
+        for (const Item& item : items_)
+            if (const Effect effect = effect_of(backend_, item); effect != Effect::hint && !is_branch(effect))
+                if (const std::optional<u32> block = block_at[target_of(item)])
+                    blocks_[*block].predecessors.push_back(blocks_.size());
         blocks_.push_back(anywhere);
         for (std::size_t n = 1; n < depths_.size(); ++n)
             depths_[n] += depths_[n - 1];
@@ -113,7 +124,7 @@ private:
                     for (const Field& field : fields_of(item)) {
                         const u32 id = pending(item, field);
                         if (field.bank && !id)
-                            named_[scope_.index_of(field.bank)].set(extract(field, item.word));
+                            named_[scope_.index_of(field.bank)].set(field.extract(item.word));
                         if (!id || !(writing ? field.writes : field.reads))
                             continue;
                         intervals_[id].include(2 * n + writing);
@@ -216,7 +227,7 @@ private:
                 for (const Field& field : fields_of(item)) {
                     const u32 id = pending(item, field);
                     if (!id && field.writes && !slot_ends_.empty() &&
-                        backend_.spill_base == Register{field.bank, extract(field, item.word)})
+                        backend_.spill_base == Register{field.bank, field.extract(item.word)})
                         refuse("the stream changes {}, from which spilled registers are addressed. Leave it alone, or "
                                "keep fewer values at once",
                                backend_.spill_base.name());
@@ -237,14 +248,14 @@ private:
                         if (field.writes)
                             stored.emplace_back(*interval.slot, reg);
                     }
-                    item.word |= deposit(field, reg.number);
+                    item.word |= field.deposit(reg.number);
                 }
             }
             out.body().items.push_back(item);
             for (const auto& [slot, reg] : stored)
                 backend_.add_spill(out, reg, slot, true);
         }
-        items_ = std::move(out.body().items);
+        items_ = out.body().items.items();
     }
 
     const Scope& scope_;

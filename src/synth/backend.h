@@ -80,28 +80,9 @@ inline const Backend& backend_of(const Target& target) { return static_cast<cons
 Field probe_field(Field::Kind kind, const std::function<i64(u32 word)>& decode);
 Field flag_field(std::string_view name, u32 bit);
 
-inline u32 deposit(const Field& field, u32 value) {
-    return std::rotl(value & field.pieces[0].mask, field.pieces[0].rotation) |
-           std::rotl(value & field.pieces[1].mask, field.pieces[1].rotation);
-}
-
-/// The inverse, without the sign.
-inline u32 extract(const Field& field, u32 word) {
-    return (std::rotr(word, field.pieces[0].rotation) & field.pieces[0].mask) |
-           (std::rotr(word, field.pieces[1].rotation) & field.pieces[1].mask);
-}
-
-inline bool fits(const Field& field, i64 value) {
-    return value >= field.least && value <= field.most && !(value & (field.multiple - 1));
-}
-
-inline bool takes_label(const Field& field) {
-    return field.kind == Field::Kind::distance || field.kind == Field::Kind::address;
-}
-
 /// The label's id, or 0 if the field holds none.
 inline u32 label_in(const Item& item, const Field& field) {
-    return takes_label(field) && (item.labels >> field.slot & 1) ? item.ids[field.slot] : 0;
+    return field.takes_label() && (item.labels >> field.slot & 1) ? item.ids[field.slot] : 0;
 }
 
 /// Where a branch goes, or 0 if it is not to a label.

@@ -65,7 +65,7 @@ std::vector<u8> Image::elf() const {
     table.record(0, 0, 0, 0);
     for (const Symbol& symbol : symbols)
         table.record(name(symbol.name), shift + symbol.address, 0, ELF32_ST_INFO(STB_LOCAL, STT_NOTYPE) << 24 | text);
-    table.record(name("_start"), start, size, ELF32_ST_INFO(STB_GLOBAL, STT_FUNC) << 24 | text);
+    table.record(name("_start"), start, 0, ELF32_ST_INFO(STB_GLOBAL, STT_NOTYPE) << 24 | text);
     const std::array titles{name(".text"), name(".symtab"), name(".strtab")};
     strings.resize((strings.size() + 3) & ~std::size_t{3});
 

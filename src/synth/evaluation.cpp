@@ -118,7 +118,8 @@ Value Evaluation::lower(const Value::Node& node) {
     const bool swapped = commutes(node.op) && node.operands[0].node().is_literal();
     std::vector<Value> operands{in_register(node.operands[swapped])};
 
-    if (const auto number = node.operands.size() == 2 && !is_float(type) ? node.operands[!swapped].integer() : std::nullopt) {
+    if (const auto number =
+            node.operands.size() == 2 && !is_float(type) ? node.operands[!swapped].integer() : std::nullopt) {
         if (*number > 0 && std::has_single_bit<u64>(*number) && size_of(type) > 1) {
             if (node.op == Operator::multiply)
                 return operands[0] << std::countr_zero<u64>(*number);
@@ -139,8 +140,8 @@ Value Evaluation::lower(const Value::Node& node) {
     if (!value)
         value = general_rule(*this, node.op, type, operands);
     if (!value)
-        refuse("the {} has no {} for {} in {} registers. Cast to a type that has it, or use instructions", backend_.name,
-               name_of(node.op), name_of(type), bank.name);
+        refuse("the {} has no {} for {} in {} registers. Cast to a type that has it, or use instructions",
+               backend_.name, name_of(node.op), name_of(type), bank.name);
     return *value;
 }
 

@@ -36,7 +36,9 @@ std::string_view name_of(Type type);
 std::string_view name_of(Operator op);
 
 /// Whether the number fits in that many bits, with a sign.
-constexpr bool fits_signed(i64 number, unsigned bits) { return number >= -(1 << (bits - 1)) && number < 1 << (bits - 1); }
+constexpr bool fits_signed(i64 number, unsigned bits) {
+    return number >= -(1 << (bits - 1)) && number < 1 << (bits - 1);
+}
 
 /// Of three alternatives for bytes, halfwords and words.
 inline const Mnemonic& by_width(Type type, const Mnemonic& byte, const Mnemonic& half, const Mnemonic& word) {

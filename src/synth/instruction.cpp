@@ -1,7 +1,6 @@
 #include "synth/backend.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace cellar::synth {
 namespace {
@@ -9,19 +8,25 @@ namespace {
 using Kind = Field::Kind;
 
 bool same_letters(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b, [](u8 x, u8 y) { return std::tolower(x) == std::tolower(y); });
+    constexpr char lower_case = 'a' - 'A';
+    return std::ranges::equal(a, b, [](char x, char y) { return (x | lower_case) == (y | lower_case); });
 }
 
 std::string describe(const Field& field) {
     if (field.kind == Kind::flag)
         return fmt::format("{}=0", field.name);
     if (field.kind == Kind::reg)
-        return fmt::format("{} register{}", field.bank->name, field.least ? " but r0" : field.may_be_zero ? " or 0" : "");
-    return fmt::format("{}{} to {}{}", takes_label(field) ? "label or " : "", field.least, field.most,
+        return fmt::format("{} register{}", field.bank->name,
+                           field.least         ? " but r0"
+                           : field.may_be_zero ? " or 0"
+                                               : "");
+    return fmt::format("{}{} to {}{}", field.takes_label() ? "label or " : "", field.least, field.most,
                        field.multiple > 1 ? fmt::format(" by {}", field.multiple) : "");
 }
 
-[[noreturn, gnu::cold]] void refuse_operand(const Form& form, const Field& field, const Operand& operand) {
+} // namespace
+
+void Encoder::refuse_operand(const Form& form, const Field& field, const Operand& operand) {
     const auto* reg = std::get_if<Register>(&operand);
     const auto* number = std::get_if<i64>(&operand);
     const std::string given = number      ? fmt::format("{}", *number)
@@ -29,73 +34,34 @@ std::string describe(const Field& field) {
                               : reg->bank ? fmt::format("the {} register {}", reg->bank->name, reg->name())
                                           : "a register that was never acquired";
     const bool too_large = number && field.kind == Kind::number && (*number < field.least || *number > field.most);
-    refuse("operand {} of {} cannot be {}: it takes {}{}", &field - form.fields.data() + 1, form.name, given,
-           (field.kind == Kind::number ? "" : "any ") + describe(field),
-           too_large ? ". For another value, use a register or a variable" : "");
+    machine::refuse("operand {} of {} cannot be {}: it takes {}{}", &field - form.fields.data() + 1, form.name, given,
+                    (field.kind == Kind::number ? "" : "any ") + describe(field),
+                    too_large ? ". For another value, use a register or a variable" : "");
 }
 
-u32 flag_bits(const Form& form, const Flag& flag) {
-    for (const Field& field : form.fields) {
+u32 Encoder::flag_bits(const Form& form, const Flag& flag) {
+    for (const Field& field : std::span(form.fields).subspan(form.required)) {
         if (field.kind != Kind::flag || !same_letters(field.name, flag.name))
             continue;
-        if (!fits(field, flag.value))
-            refuse("the flag {} of {} must be 0 or 1, not {}", flag.name, form.name, flag.value);
-        return deposit(field, flag.value);
+        if (!field.fits(flag.value))
+            machine::refuse("the flag {} of {} must be 0 or 1, not {}", flag.name, form.name, flag.value);
+        return field.deposit(flag.value);
     }
-    refuse("{} has no flag '{}': it takes {}", form.name, flag.name, form.usage());
+    machine::refuse("{} has no flag '{}': it takes {}", form.name, flag.name, form.usage());
 }
 
-void note_scope(Instruction& instruction, const Form& form, const Scope* scope) {
-    if (instruction.scope && instruction.scope != scope) [[unlikely]]
-        refuse("the operands of {} belong to different streams. Take them all from one", form.name);
-    instruction.scope = scope;
-}
+void Encoder::refuse(const Form& form, const char* reason) { machine::refuse("{} {}", form.name, reason); }
 
-} // namespace
+void Encoder::refuse_count(const Form& form, std::size_t count) {
+    machine::refuse("{} takes {} operands, not {}: {}", form.name, form.required, count, form.usage());
+}
 
 Instruction encode(const Form& form, std::span<const Operand> operands) {
-    Instruction instruction{.item = {.form = form.id}, .target = form.target};
-    Item& item = instruction.item;
-    u32 word = form.bits;
-    std::size_t given = 0;
-    for (const Operand& operand : operands) {
-        if (const auto* flag = std::get_if<Flag>(&operand)) [[unlikely]] {
-            word |= flag_bits(form, *flag);
-            continue;
-        }
-        if (given++ >= form.positional) [[unlikely]]
-            continue;
-        const Field& field = form.fields[given - 1];
-        if (const auto* reg = std::get_if<Register>(&operand)) {
-            if (!reg->bank || reg->bank != field.bank || reg->number < field.least) [[unlikely]]
-                refuse_operand(form, field, operand);
-            if (reg->number != Register::unassigned)
-                word |= deposit(field, reg->number);
-            if (reg->scope) {
-                note_scope(instruction, form, reg->scope);
-                item.registers |= 1 << field.slot;
-                item.ids[field.slot] = reg->id;
-            }
-        } else if (const auto* number = std::get_if<i64>(&operand)) {
-            const bool allowed = field.kind != Kind::reg || field.may_be_number || (field.may_be_zero && *number == 0);
-            if (!allowed || !fits(field, *number)) [[unlikely]]
-                refuse_operand(form, field, operand);
-            word |= deposit(field, field.bias + field.scale * *number);
-        } else {
-            const auto& label = std::get<Label>(operand);
-            if (!takes_label(field) || !label.scope)
-                refuse_operand(form, field, operand);
-            note_scope(instruction, form, label.scope);
-            item.labels |= 1 << field.slot;
-            item.ids[field.slot] = label.id;
-        }
-    }
-    if (given < form.required || given > form.positional) [[unlikely]]
-        refuse("{} takes {} operands, not {}: {}", form.name, form.required, given, form.usage());
-    if (item.labels && (word & form.absolute_bit)) [[unlikely]]
-        refuse("{} cannot take a label as an address, for the code may run anywhere. Use the relative form", form.name);
-    item.word = word;
-    return instruction;
+    Encoder encoder(
+        form, std::ranges::count_if(operands, [](const Operand& each) { return !std::holds_alternative<Flag>(each); }));
+    for (const Operand& operand : operands)
+        std::visit([&](const auto& known) { encoder.put(known); }, static_cast<const Operand::variant&>(operand));
+    return encoder.finish();
 }
 
 std::string Form::usage() const {
@@ -147,7 +113,7 @@ void Backend::add_form(Form form) {
     form.id = forms.size();
     u8 slot = 0;
     for (Field& field : form.fields)
-        if (field.kind == Kind::reg || takes_label(field))
+        if (field.kind == Kind::reg || field.takes_label())
             field.slot = slot++;
     form.required = form.positional =
         std::ranges::count_if(form.fields, [](const Field& field) { return field.kind != Kind::flag; });

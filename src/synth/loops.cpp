@@ -151,7 +151,8 @@ void Loop::require_open() const {
 }
 
 Label Loop::next() const {
-    require_open();
+    if (!next_.scope)
+        require_open();
     return next_;
 }
 

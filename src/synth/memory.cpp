@@ -218,7 +218,8 @@ void Memory::free(u32 address, u64 bytes) {
         madvise(window.space.memory + address, size, MADV_DONTNEED), stale_ = true;
     if (const auto after = free_.extract(address + size))
         size += after.mapped();
-    if (auto before = free_.lower_bound(address); before != free_.begin() && (--before)->first + before->second == address)
+    if (auto before = free_.lower_bound(address);
+        before != free_.begin() && (--before)->first + before->second == address)
         before->second += size;
     else
         free_[address] = size;

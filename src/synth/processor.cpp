@@ -21,7 +21,8 @@ Options untimed(Options options) {
 Job completed(const Processor& processor, Job job) {
     const std::size_t most = job.image ? stream_arguments : job.function.empty() ? main_arguments : function_arguments;
     if (job.arguments.size() > most)
-        refuse("{} arguments are too many: this takes at most {}. Put the rest in a buffer", job.arguments.size(), most);
+        refuse("{} arguments are too many: this takes at most {}. Put the rest in a buffer", job.arguments.size(),
+               most);
     if (job.rank >= job.ranks)
         refuse("there is no rank {} among {} runs", job.rank, job.ranks);
     // The overlay manager fetches code from the program's file, whose address it expects at `_EAR_`.
@@ -44,7 +45,8 @@ std::shared_ptr<Run::State> begin(const std::shared_ptr<Processor::Parts>& parts
 
 } // namespace
 
-Job::Job(const Stream& code, std::vector<Argument> arguments) : arguments(std::move(arguments)), image(assemble(code)) {}
+Job::Job(const Stream& code, std::vector<Argument> arguments)
+    : arguments(std::move(arguments)), image(assemble(code)) {}
 
 Job::Job(Program program, std::vector<Argument> arguments) : Job(std::move(program), {}, std::move(arguments)) {}
 

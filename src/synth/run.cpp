@@ -34,7 +34,9 @@ bool all_stuck(Processor::Parts& parts) {
 
 std::string describe_wait(Run::State& run) {
     const std::lock_guard lock(run.mutex);
-    return run.done ? "" : run.suspended ? "\nthe run is suspended. Resume it first." : "\n" + run.core->task().describe_wait();
+    return run.done        ? ""
+           : run.suspended ? "\nthe run is suspended. Resume it first."
+                           : "\n" + run.core->task().describe_wait();
 }
 
 /// `ready` must not take the processor's mutex. `explain` says what the runs in question are waiting for.
@@ -104,7 +106,8 @@ Run::State::State(std::shared_ptr<Processor::Parts> owner, Job given)
         const std::lock_guard lock(parts->mutex);
         Processor::Parts::Pool& pool = parts->pools[&backend];
         if (pool.idle.empty())
-            pool.idle.push_back(pool.all.emplace_back(backend.make_core(parts->chip, parts->memory, pool.all.size())).get());
+            pool.idle.push_back(
+                pool.all.emplace_back(backend.make_core(parts->chip, parts->memory, pool.all.size())).get());
         core = pool.idle.back();
         pool.idle.pop_back();
     }
@@ -304,7 +307,9 @@ u32 Run::receive(Mailbox box, const Poll& poll) const {
             return *word;
         if (over && available(box) == 0)
             refuse("the run has ended, and its mailbox is empty");
-        await(*state_->parts, [&] { return done() || core.available(box); }, poll, [&] { return describe_wait(*state_); });
+        await(
+            *state_->parts, [&] { return done() || core.available(box); }, poll,
+            [&] { return describe_wait(*state_); });
     }
 }
 

@@ -73,38 +73,77 @@ private:
         ++nodes_[after].waits_for;
     }
 
-    /// Tracks the readers and the writer of one register, or of memory.
-    struct Resource {
+    struct Users {
         std::optional<u32> writer;
         std::vector<u32> readers;
     };
+    using Registers = std::map<std::pair<const Bank*, u32>, Users>;
 
-    void use(Resource& resource, u32 node, bool writing, bool has_latency) {
-        if (resource.writer)
-            order(*resource.writer, node, has_latency && !writing ? nodes_[*resource.writer].form->latency : 1);
+    void use(Users& users, u32 node, bool writing) {
+        if (users.writer)
+            order(*users.writer, node, writing ? 1 : nodes_[*users.writer].form->latency);
         if (!writing)
-            return resource.readers.push_back(node);
-        for (const u32 reader : resource.readers)
+            return users.readers.push_back(node);
+        for (const u32 reader : users.readers)
             order(reader, node, 0);
-        resource = {node};
+        users = {node};
+    }
+
+    /// A load or store, or something that must keep its place among them. Two with the same base and different offsets
+    /// cannot meet, since an offset counts whole registers.
+    struct Access {
+        u32 node;
+        bool writes;
+        /// The register, and the instruction that gave it its value.
+        std::optional<std::pair<u32, std::optional<u32>>> base;
+        std::optional<u32> offset;
+
+        bool may_meet(const Access& other) const {
+            return (writes || other.writes) &&
+                   (!offset || !other.offset || base != other.base || offset == other.offset);
+        }
+    };
+
+    Access access_of(u32 n, Registers& registers) const {
+        const auto& [item, form] = std::pair(nodes_[n].item, nodes_[n].form);
+        Access access{n, form->effect != Effect::load};
+        if (form->effect == Effect::outside || item.labels)
+            return access;
+        for (const Field& field : std::span(form->fields).subspan(1)) {
+            const u32 value = field.extract(item.word);
+            if (field.bank)
+                access.base = {value, registers[{field.bank, value}].writer};
+            else if (field.kind != Field::Kind::distance)
+                access.offset = value;
+        }
+        return access;
     }
 
     void find_dependences() {
-        std::map<std::pair<const Bank*, u32>, Resource> registers;
-        Resource memory, hints;
+        Registers registers;
+        Users hints;
+        std::vector<Access> accesses;
         for (u32 n = 0; n < nodes_.size(); ++n) {
             const Form& form = *nodes_[n].form;
+            if (form.effect == Effect::load || form.effect == Effect::store || form.effect == Effect::outside) {
+                const Access access = access_of(n, registers);
+                for (const Access& earlier : accesses)
+                    if (access.may_meet(earlier))
+                        order(earlier.node, n, 1);
+                // What follows will wait for this one, and so for all before it.
+                if (access.writes && !access.offset)
+                    accesses.clear();
+                accesses.push_back(access);
+            } else if (form.effect == Effect::hint) {
+                use(hints, n, true);
+            } else if (form.effect != Effect::none) {
+                for (u32 before = 0; before < n; ++before)
+                    order(before, n, 0);
+            }
             for (const bool writing : {false, true})
                 for (const Field& field : form.fields)
                     if (writing ? field.writes : field.reads)
-                        use(registers[{field.bank, extract(field, nodes_[n].item.word)}], n, writing, true);
-            if (form.effect == Effect::load || form.effect == Effect::store || form.effect == Effect::outside)
-                use(memory, n, form.effect != Effect::load, false);
-            else if (form.effect == Effect::hint)
-                use(hints, n, true, false);
-            else if (form.effect != Effect::none)
-                for (u32 before = 0; before < n; ++before)
-                    order(before, n, 0);
+                        use(registers[{field.bank, field.extract(nodes_[n].item.word)}], n, writing);
         }
         for (std::size_t n = nodes_.size(); n-- > 0;) {
             Node& node = nodes_[n];

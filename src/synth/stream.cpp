@@ -16,15 +16,13 @@ bool is_spare(const Bank& bank, u32 number) { return number < 64 && (bank.last_r
     refuse("{} belongs to another stream. Take it from this one, or make the other with `sibling`", what);
 }
 
-void check_instruction(const Scope& scope, const Instruction& instruction) {
-    if (instruction.target != &scope.backend) [[unlikely]]
+void check_operands(const Scope& scope, const Instruction& instruction) {
+    if (instruction.target != &scope.backend)
         refuse("this stream is for the {}, and that instruction is not", scope.backend.name);
-    if (instruction.scope && instruction.scope != &scope) [[unlikely]]
+    if (instruction.scope && instruction.scope != &scope)
         refuse_foreign("a register or label of that instruction");
     for (unsigned slots = instruction.item.registers; slots; slots &= slots - 1)
-        if (const u32 id = instruction.item.ids[std::countr_zero(slots)];
-            id >= scope.registers.size() || !scope.registers[id].held) [[unlikely]]
-            scope.check({.id = id, .scope = &scope});
+        scope.check({.id = instruction.item.ids[std::countr_zero(slots)], .scope = &scope});
     for (unsigned slots = instruction.item.labels; slots; slots &= slots - 1)
         if (instruction.item.ids[std::countr_zero(slots)] >= scope.labels.size())
             refuse_foreign("that label");
@@ -33,15 +31,18 @@ void check_instruction(const Scope& scope, const Instruction& instruction) {
 Register note_acquisition(Scope& scope, const Bank* bank, u32 number) {
     if (number != Register::unassigned)
         scope.pools[scope.index_of(bank)].taken.set(number);
+    scope.held_below += scope.held_below == scope.registers.size();
     scope.registers.push_back({.bank = bank, .number = number, .held = true});
     return {bank, number, static_cast<u32>(scope.registers.size() - 1), &scope};
 }
 
-bool is_bound(const Stream::Body& body, u32 id) { return id <= exit_label || (id < body.bound.size() && body.bound[id]); }
+bool is_bound(const Stream::Body& body, u32 id) {
+    return id <= exit_label || (id < body.bound.size() && body.bound[id]);
+}
 
 void append(Stream::Body& body, const Item& item) {
     body.items.push_back(item);
-    body.marks += item.form == Item::label || item.form == Item::alignment;
+    body.marks += !item.is_word();
     if (item.form == Item::label) {
         body.bound.resize(body.scope->labels.size());
         body.bound[item.word] = true;
@@ -68,6 +69,7 @@ void Scope::check(const Register& reg) const {
 }
 
 void Scope::give_back(const Register& reg) noexcept {
+    held_below = std::min(held_below, reg.id);
     if (std::exchange(registers[reg.id].held, false) && reg.number != Register::unassigned)
         pools[std::ranges::find(backend.banks, reg.bank) - backend.banks.begin()].taken[reg.number] = false;
 }
@@ -82,10 +84,11 @@ void Scope::claim_local(u64 end) {
 
 void Stream::Body::truncate(std::size_t count) {
     edits += items.size() + 1;
-    for (; items.size() > count; items.pop_back()) {
-        marks -= items.back().form == Item::label || items.back().form == Item::alignment;
-        if (items.back().form == Item::label)
-            bound[items.back().word] = false;
+    while (items.size() > count) {
+        const Item item = items.pop_back();
+        marks -= !item.is_word();
+        if (item.form == Item::label)
+            bound[item.word] = false;
     }
 }
 
@@ -103,8 +106,12 @@ const Target& Stream::target() const { return body_->scope->backend; }
 const StreamOptions& Stream::options() const { return body_->scope->options; }
 
 void Stream::add(const Instruction& instruction) {
-    check_instruction(*body_->scope, instruction);
-    body_->items.push_back(instruction.item);
+    const Scope& scope = *body_->scope;
+    const auto& [a, b, c, d] = instruction.item.ids;
+    if (instruction.scope != &scope || instruction.target != &scope.backend || instruction.item.labels ||
+        std::max(std::max(a, b), std::max(c, d)) >= scope.held_below)
+        check_operands(scope, instruction);
+    body_->items.push_back(instruction.item, scope.options.allocate);
 }
 
 void Stream::add(Label label) {
@@ -121,7 +128,7 @@ void Stream::add(const Stream& other) {
         refuse("those streams do not share their registers. Make one from the other with `sibling`");
     if (other.body_->open_loops)
         refuse("a loop of that stream is still open. Let its body run to the end, without `break`");
-    const std::vector<Item> items = other.body_->items;
+    const std::vector<Item> items = other.body_->items.items();
     std::map<u32, u32> renamed;
     for (const Item& item : items) {
         if (item.form == Item::label && is_bound(*body_, item.word)) {
@@ -151,11 +158,12 @@ void Stream::align(unsigned bytes) {
 }
 
 void Stream::replace(std::size_t index, const Instruction& instruction) {
-    check_instruction(*body_->scope, instruction);
+    check_operands(*body_->scope, instruction);
     if (index >= size())
         refuse("there is no instruction {} to replace, for the stream has {}", index, size());
-    *std::ranges::find_if(body_->items, [&](const Item& item) { return item.form <= Item::data && index-- == 0; }) =
-        instruction.item;
+    std::vector<Item> items = body_->items.items();
+    *std::ranges::find_if(items, [&](const Item& item) { return item.is_word() && index-- == 0; }) = instruction.item;
+    body_->items = Tape(items);
     ++body_->edits;
 }
 
@@ -173,6 +181,7 @@ void Stream::reset() {
     Scope& scope = *body_->scope;
     for (Scope::Acquisition& acquisition : scope.registers)
         acquisition.held = false;
+    scope.held_below = 1;
     std::ranges::fill(scope.pools, Scope::Pool{});
     scope.storage.clear();
     scope.buffers.clear();

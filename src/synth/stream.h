@@ -1,7 +1,7 @@
 // What a stream holds, and what it is assembled into.
 #pragma once
 
-#include "synth/backend.h"
+#include "synth/tape.h"
 
 #include <cellar/program.h>
 
@@ -19,7 +19,7 @@ struct Scope {
         const Bank* bank = nullptr;
         u32 number = 0;
         /// Counts assignments as a variable, so that a loop can tell whether to store its element.
-        u32 assignments = 0;
+        u32 assignments : 24 = 0;
         bool held = false;
     };
     struct Pool {
@@ -36,6 +36,8 @@ struct Scope {
     /// By id. The first of each is not used.
     std::vector<Acquisition> registers{1};
     std::vector<Place> labels{{}, {"entry"}, {"exit"}};
+    /// Every register with a lower id is held, which spares most instructions a look at each of theirs.
+    u32 held_below = 1;
     /// By bank.
     std::vector<Pool> pools{backend.banks.size()};
 
@@ -84,7 +86,7 @@ struct Image {
 
 struct Stream::Body {
     std::shared_ptr<Scope> scope;
-    std::vector<Item> items;
+    Tape items;
     /// How many of the items take no room of their own.
     std::size_t marks = 0;
     /// Counts changes other than additions.

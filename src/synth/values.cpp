@@ -137,8 +137,8 @@ std::string_view name_of(Type type) {
 }
 
 std::string_view name_of(Operator op) {
-    return std::array{"+",  "-", "*",  "/", "&",  "|", "^", "<<",  ">>",   "==",    "!=",
-                      "<",  "<=", ">", ">=", "-", "~", "abs", "sqrt", "fmadd", "fmsub", "select"}
+    return std::array{"+", "-",  "*", "/",  "&", "|", "^",   "<<",   ">>",    "==",    "!=",
+                      "<", "<=", ">", ">=", "-", "~", "abs", "sqrt", "fmadd", "fmsub", "select"}
         .at(static_cast<u8>(op));
 }
 

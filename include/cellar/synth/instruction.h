@@ -4,6 +4,7 @@
 #include <cellar/error.h>
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <span>
@@ -106,6 +107,18 @@ struct Field {
     const Bank* bank = nullptr;
     /// For a flag.
     std::string_view name;
+
+    bool takes_label() const { return kind == Kind::distance || kind == Kind::address; }
+    bool fits(std::int64_t number) const { return number >= least && number <= most && !(number & (multiple - 1)); }
+    /// The bits that a stored value sets in a word, and the inverse, without any sign.
+    std::uint32_t deposit(std::uint32_t value) const {
+        return std::rotl(value & pieces[0].mask, pieces[0].rotation) |
+               std::rotl(value & pieces[1].mask, pieces[1].rotation);
+    }
+    std::uint32_t extract(std::uint32_t word) const {
+        return (std::rotr(word, pieces[0].rotation) & pieces[0].mask) |
+               (std::rotr(word, pieces[1].rotation) & pieces[1].mask);
+    }
 };
 
 /// What an instruction does besides reading and writing its registers.
@@ -133,8 +146,9 @@ struct Form {
     std::vector<Field> fields;
     std::uint8_t required = 0;
     std::uint8_t positional = 0;
-    /// A flag that makes a distance an address.
+    /// The flags that make a distance an address, and a branch a call.
     std::uint32_t absolute_bit = 0;
+    std::uint32_t link_bit = 0;
 
     Effect effect = Effect::none;
     std::uint8_t pipe = 0;
@@ -163,11 +177,12 @@ struct Item {
     std::uint16_t form = 0;
     /// A bit for each of `ids` that is an acquired register, or a label.
     std::uint8_t registers = 0;
-    std::uint8_t labels : 4 = 0;
-    bool likely : 1 = false;
+    std::uint8_t labels = 0;
+    bool likely = false;
     std::array<std::uint32_t, 4> ids{};
 
     bool is_instruction() const { return form < data; }
+    bool is_word() const { return form <= data; }
 };
 
 struct Instruction {
@@ -185,7 +200,72 @@ struct Instruction {
     std::string text() const;
 };
 
-/// Throws Error unless the operands suit the form.
+/// Takes an instruction's operands one by one, and throws Error for any that does not suit. It is inline so that a call
+/// whose operands' types are known needs no loop.
+class Encoder {
+public:
+    /// `count` leaves out the flags.
+    Encoder(const Form& form, std::size_t count) : form_(form), field_(form.fields.data()), word_(form.bits) {
+        if (count < form.required || count > form.positional) [[unlikely]]
+            refuse_count(form, count);
+    }
+
+    [[gnu::always_inline]] void put(const Register& reg) {
+        const Field& field = *field_++;
+        if (!reg.bank || reg.bank != field.bank || reg.number < field.least) [[unlikely]]
+            refuse_operand(form_, field, reg);
+        if (reg.number != Register::unassigned)
+            word_ |= field.deposit(reg.number);
+        if (reg.scope)
+            registers_ |= note(field, reg.id, reg.scope);
+    }
+    [[gnu::always_inline]] void put(std::int64_t number) {
+        const Field& field = *field_++;
+        if (!field.fits(number) || (field.bank && !field.may_be_number && (number || !field.may_be_zero))) [[unlikely]]
+            refuse_operand(form_, field, number);
+        word_ |= field.deposit(static_cast<std::uint32_t>(field.bias + field.scale * number));
+    }
+    void put(std::floating_point auto) = delete;
+    [[gnu::always_inline]] void put(const Label& label) {
+        const Field& field = *field_++;
+        if (!field.takes_label() || !label.scope) [[unlikely]]
+            refuse_operand(form_, field, label);
+        labels_ |= note(field, label.id, label.scope);
+    }
+    [[gnu::always_inline]] void put(const Flag& flag) { word_ |= flag_bits(form_, flag); }
+
+    [[gnu::always_inline]] Instruction finish() const {
+        if (labels_ && (word_ & form_.absolute_bit)) [[unlikely]]
+            refuse(form_, "cannot take a label as an address, for the code may run anywhere. Use the relative form");
+        const auto ids = std::bit_cast<decltype(Item::ids)>(std::array{low_ids_, high_ids_});
+        return {{word_, form_.id, registers_, labels_, false, ids}, form_.target, scope_};
+    }
+
+private:
+    [[gnu::always_inline]] std::uint8_t note(const Field& field, std::uint32_t id, const Scope* scope) {
+        if (scope_ && scope_ != scope) [[unlikely]]
+            refuse(form_, "has operands that belong to different streams. Take them all from one");
+        scope_ = scope;
+        // An array would live in memory, and copying it just after these narrow writes would stall.
+        const std::uint64_t placed = std::uint64_t{id} << field.slot % 2 * 32;
+        low_ids_ |= field.slot < 2 ? placed : 0;
+        high_ids_ |= field.slot < 2 ? 0 : placed;
+        return 1 << field.slot;
+    }
+    static std::uint32_t flag_bits(const Form& form, const Flag& flag);
+    [[noreturn]] static void refuse(const Form& form, const char* reason);
+    [[noreturn]] static void refuse_count(const Form& form, std::size_t count);
+    [[noreturn]] static void refuse_operand(const Form& form, const Field& field, const Operand& operand);
+
+    const Form& form_;
+    const Field* field_;
+    std::uint32_t word_;
+    std::uint8_t registers_ = 0, labels_ = 0;
+    std::uint64_t low_ids_ = 0, high_ids_ = 0;
+    const Scope* scope_ = nullptr;
+};
+
+/// The same for operands whose kinds are known only at run time.
 Instruction encode(const Form& form, std::span<const Operand> operands);
 
 } // namespace cellar::synth

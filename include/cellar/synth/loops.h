@@ -35,7 +35,8 @@ public:
 
     // While it is open.
 
-    /// Where `continue` and `break` go. Leaving by either still saves what has been changed.
+    /// Where `continue` and `break` go. Leaving by either still saves what has been changed. The first
+    /// stays good after the loop is closed.
     Label next() const;
     Label done();
     const Variable& counter() const;

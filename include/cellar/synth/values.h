@@ -125,7 +125,7 @@ public:
     Variable& operator*=(const Value& value) { return *this = *this * value; }
 
     Register reg() const { return *held_in(); }
-    operator Operand() const { return reg(); }
+    operator Register() const { return reg(); }
     Stream& code() { return code_; }
     void release() { code_.release(reg()); }
 
@@ -153,8 +153,9 @@ struct Mnemonic {
     const Form& form() const { return target().forms[id]; }
     template <class... Operands>
     Instruction operator()(const Operands&... operands) const {
-        const std::array<Operand, sizeof...(Operands)> all{operands...};
-        return encode(form(), all);
+        Encoder encoder(form(), (0 + ... + !std::is_same_v<Operands, Flag>));
+        (encoder.put(operands), ...);
+        return encoder.finish();
     }
     /// As an expression: all operands but the first.
     Value ex(const auto&... operands) const { return {form(), {Value(operands)...}}; }

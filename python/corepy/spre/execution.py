@@ -31,7 +31,7 @@ class ExecParams:
 
     def arguments(self, target: str) -> tuple[Any, ...]:
         if target == "PPU":
-            return self.p1, self.p2, self.p3, self.p4, self.p5, self.p6, self.p7, self.p8
+            return (self.p1, self.p2, self.p3, self.p4, self.p5, self.p6, self.p7, self.p8)
         return (
             (self.addr, self.p1, self.p2, self.p3),
             (self.size, self.p4, self.p5, self.p6),

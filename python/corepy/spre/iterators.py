@@ -12,8 +12,16 @@ from corepy.spre.variables import Variable
 CTR, DEC, INC = range(3)
 
 TYPES = {
-    **{"B": cellar.u8, "b": cellar.i8, "H": cellar.u16, "h": cellar.i16, "I": cellar.u32, "i": cellar.i32},
-    **{"L": cellar.u32, "l": cellar.i32, "f": cellar.f32, "d": cellar.f64},
+    "B": cellar.u8,
+    "b": cellar.i8,
+    "H": cellar.u16,
+    "h": cellar.i16,
+    "I": cellar.u32,
+    "i": cellar.i32,
+    "L": cellar.u32,
+    "l": cellar.i32,
+    "f": cellar.f32,
+    "d": cellar.f64,
 }
 CLASSES = {
     cellar.spu.r: spu_types.CLASSES,

@@ -10,10 +10,7 @@ from typing import Any, ClassVar, Self
 import cellar
 from cellar import Bank, Label, Register
 
-BANKS = {
-    "SPU": {"gp": cellar.spu.r},
-    "PPU": {"gp": cellar.ppu.r, "fp": cellar.ppu.f, "vector": cellar.ppu.v},
-}
+BANKS = {"SPU": {"gp": cellar.spu.r}, "PPU": {"gp": cellar.ppu.r, "fp": cellar.ppu.f, "vector": cellar.ppu.v}}
 
 
 class RegisterType:
@@ -37,6 +34,11 @@ class Resources:
 
     prgm: "Program"
 
+    @property
+    def _home(self) -> cellar.Stream:
+        """Where a variable goes if it is given only a register from here."""
+        return self if isinstance(self, cellar.Stream) else self.prgm.root
+
     def _bank(self, kind: Kind) -> Bank:
         banks = BANKS[self.prgm.root.target]
         if isinstance(kind, RegisterType):
@@ -49,7 +51,7 @@ class Resources:
         self, reg_type: Kind = None, reg_name: int | str | None = None, reg: int | None = None
     ) -> Register:
         bank, name = self._bank(reg_type), reg if reg_name is None else reg_name
-        return self.prgm.root.acquire(bank) if name is None else self.prgm.root.acquire(RegisterType(bank)(name))
+        return self._home.acquire(bank) if name is None else self._home.acquire(RegisterType(bank)(name))
 
     def acquire_registers(self, n: int, reg_type: Kind = None) -> list[Register]:
         return [self.acquire_register(reg_type) for _ in range(n)]
@@ -65,15 +67,15 @@ class Resources:
 
     @property
     def gp_return(self) -> Register:
-        return self.prgm.root.result()
+        return self._home.result()
 
     @property
     def fp_return(self) -> Register:
-        return self.prgm.root.result(BANKS[self.prgm.root.target].get("fp"))
+        return self._home.result(BANKS[self.prgm.root.target].get("fp"))
 
     @property
     def vx_return(self) -> Register:
-        return self.prgm.root.result(BANKS[self.prgm.root.target].get("vector"))
+        return self._home.result(BANKS[self.prgm.root.target].get("vector"))
 
     @property
     def r_zero(self) -> Register:

@@ -83,7 +83,8 @@ private:
             if (core.state.gpr[0] == exit_call)
                 return Turn{Turn::End::finished};
             core.pc -= instruction_size;
-            machine::fault(SIGSYS, "{}\n  a stream has no operating system to call. Save it, and run the file.", where());
+            machine::fault(SIGSYS, "{}\n  a stream has no operating system to call. Save it, and run the file.",
+                           where());
         }
         if (core.pause != Pause::none && core.pause != Pause::yield) {
             const cellar::ppu::Fault fault = explain_pause();

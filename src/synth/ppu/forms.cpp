@@ -65,6 +65,7 @@ Form form_of(const isa::Row& row) {
         form.fields.push_back(flag_field(Rc.name, row.result() == 'v' ? tenth_bit : 1));
     if (row.traits & isa::branches) {
         form.effect = Effect::branch;
+        form.link_bit = link_bit;
         form.absolute_bit = row.encoding.mask ? 0 : absolute_bit;
         if (form.absolute_bit)
             form.fields.push_back(flag_field(AA.name, absolute_bit));
@@ -86,7 +87,7 @@ Form alias_of(const Form& base, std::string name, const char* operands, u32 flag
         if (!(words >> word)) {
             form.fields.push_back(field);
         } else if (word[0] < 'a') {
-            form.bits |= deposit(field, std::stoi(word));
+            form.bits |= field.deposit(std::stoi(word));
         } else {
             const std::size_t place = word[0] - 'a';
             form.fields.resize(std::max(form.fields.size(), place + 1));
@@ -115,8 +116,8 @@ PpuBackend::PpuBackend() {
     forms[sc.id].bits |= 2;
     forms[sync.id].required = 0;
     forms[addis.id].fields[2].most = UINT16_MAX;
-    for (const auto& [mnemonic, most] : {std::pair(vsldoi, 15), {vspltb, 15}, {vsplth, 7}, {vspltw, 3}, {sync, 2},
-                                         {dst, 3}, {dstst, 3}, {dss, 3}})
+    for (const auto& [mnemonic, most] :
+         {std::pair(vsldoi, 15), {vspltb, 15}, {vsplth, 7}, {vspltw, 3}, {sync, 2}, {dst, 3}, {dstst, 3}, {dss, 3}})
         forms[mnemonic.id].fields.back().most = most;
 
 #define ALIAS(name, instruction, operands, flags) add_form(alias_of(forms[instruction.id], #name, operands, flags));

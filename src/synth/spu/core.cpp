@@ -12,6 +12,8 @@ constexpr u32 window_spacing = std::bit_ceil(spe_window::size);
 /// For a call: where the `stop` that it returns to lies, and the least stack that it is left.
 constexpr u32 return_address = local_store_size - 16, least_stack = 1024;
 constexpr u32 line_size = 128;
+/// In instructions.
+constexpr u64 little_profile = 1000;
 
 std::size_t index_of(Mailbox box) { return static_cast<std::size_t>(box); }
 
@@ -26,7 +28,12 @@ void SpeCore::take_job(const Job& job) {
         set_signal_or_mode(number, false);
     for (std::deque<u32>& queue : queues_)
         queue.clear();
-    reload(job.image ? job.image->program() : *job.program);
+    // The profile of another program would mislead the JIT, but clearing one that holds little is not worth its cost.
+    const Program& program = job.image ? job.image->program() : *job.program;
+    profiled_ += instructions();
+    const bool keep = profiled_ < little_profile || program.image().data() == latest_->image().data();
+    profiled_ *= keep;
+    reload(latest_.emplace(program), keep);
 
     if (job.image) {
         const Backend& backend = job.image->backend;
@@ -114,7 +121,8 @@ void SpeCore::conclude() {
 }
 
 void SpeCore::tend_mailboxes() {
-    for (std::deque<u32>& words = queues_[index_of(Mailbox::inbound)]; !words.empty() && write_inbound_mailbox(words.front());)
+    for (std::deque<u32>& words = queues_[index_of(Mailbox::inbound)];
+         !words.empty() && write_inbound_mailbox(words.front());)
         words.pop_front();
     if (!awaited_)
         return;

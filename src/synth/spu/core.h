@@ -44,6 +44,9 @@ private:
     machine::MainMemory& memory_;
     std::once_flag mapped_;
     std::optional<Console> console_;
+    std::optional<Program> latest_;
+    /// The instructions that the JIT's profile has seen.
+    u64 profiled_ = 0;
     /// A function's arguments that are in local store, each with its address there.
     std::vector<std::pair<Buffer*, u32>> locals_;
 

@@ -84,8 +84,8 @@ Form form_of(const isa::Row& row) {
               .occupancy = static_cast<u8>(row.unit == isa::Unit::double_ ? 7 : 1)};
     for (const char letter : row.format == Format::signal14 ? "i" : row.syntax) {
         if (letter == 'n')
-            form.fields.push_back(
-                probe_field(Kind::distance, [&](u32 word) { return unwrapped(isa::hinted_branch(row.format, word, 0)); }));
+            form.fields.push_back(probe_field(
+                Kind::distance, [&](u32 word) { return unwrapped(isa::hinted_branch(row.format, word, 0)); }));
         else if (std::string_view("tabc").find(letter) != std::string_view::npos)
             form.fields.push_back(register_field(row, letter));
         else
@@ -94,7 +94,8 @@ Form form_of(const isa::Row& row) {
             form.fields.push_back(register_field(row, 'a'));
     }
     if (row.unit == isa::Unit::branch && row.reads('w'))
-        form.fields.insert(form.fields.end(), {flag_field(D.name, isa::disable_bit), flag_field(E.name, isa::enable_bit)});
+        form.fields.insert(form.fields.end(),
+                           {flag_field(D.name, isa::disable_bit), flag_field(E.name, isa::enable_bit)});
     if (row.format == Format::hint_register)
         form.fields.push_back(flag_field(P.name, isa::prefetch_bit));
     if (row.name == "sync")

@@ -159,7 +159,8 @@ std::optional<Value> SpuBackend::lower(Evaluation& evaluation, Operator op, Type
 
 std::optional<Value> SpuBackend::lower_immediate(Operator op, Type type, const Value& x, i64 y) const {
     const bool words = size_of(type) == 4;
-    if (!fits_signed(y, 10) || (size_of(type) == 1 && (op < Operator::and_ || op == Operator::shift_left || op == Operator::shift_right)))
+    if (!fits_signed(y, 10) ||
+        (size_of(type) == 1 && (op < Operator::and_ || op == Operator::shift_left || op == Operator::shift_right)))
         return std::nullopt;
     switch (op) {
     case Operator::add:
@@ -185,17 +186,22 @@ std::optional<Value> SpuBackend::lower_immediate(Operator op, Type type, const V
 
 Instruction SpuBackend::branch_if(Evaluation& evaluation, const Value& condition, Label target) const {
     // The opposite comparison is one instruction where these are two.
-    if (const Value::Node& node = condition.node(); node.is_operation() && size_of(node.operand_type) == 4 && !is_float(node.operand_type)) {
+    if (const Value::Node& node = condition.node();
+        node.is_operation() && size_of(node.operand_type) == 4 && !is_float(node.operand_type)) {
         const Value &x = node.operands.front(), &y = node.operands.back();
         if (node.op == Operator::unequal || node.op == Operator::less_equal || node.op == Operator::greater_equal)
-            return brz(evaluation.hold(node.op == Operator::unequal ? x == y : node.op == Operator::less_equal ? x > y : x < y, r), target);
+            return brz(evaluation.hold(node.op == Operator::unequal      ? x == y
+                                       : node.op == Operator::less_equal ? x > y
+                                                                         : x < y,
+                                       r),
+                       target);
     }
     return brnz(evaluation.hold(condition, r), target);
 }
 
 Instruction SpuBackend::access(Evaluation& evaluation, bool storing, Type /*type*/, const Register& data,
                                const Register& base, const Value& offset) const {
-    if (offset.integer() && fits(lqd.form().fields[1], *offset.integer()))
+    if (offset.integer() && lqd.form().fields[1].fits(*offset.integer()))
         return (storing ? stqd : lqd)(data, *offset.integer(), base);
     return (storing ? stqx : lqx)(data, base, evaluation.hold(offset, r));
 }

@@ -45,16 +45,17 @@ Timing spu::time_job(SpeCore& core, const Poll& poll) {
         const Form& form = backend.forms[static_cast<u8>(isa::decode(word))];
         const i64 now = core.clock();
         Timing::Stall cause = is_branch(previous->effect) || previous->effect == Effect::barrier ? Timing::branch
-                              : form.pipe && (form.effect == Effect::outside || form.effect == Effect::barrier) ? Timing::channel
-                                                                               : Timing::fetch;
+                              : form.pipe && (form.effect == Effect::outside || form.effect == Effect::barrier)
+                                  ? Timing::channel
+                                  : Timing::fetch;
         if (now == before + previous->occupancy)
             cause = Timing::busy;
         for (const Field& field : form.fields)
-            if (field.reads && ready[extract(field, word)] == now)
+            if (field.reads && ready[field.extract(word)] == now)
                 cause = Timing::dependency;
         for (const Field& field : form.fields)
             if (field.writes)
-                ready[extract(field, word)] = now + form.latency;
+                ready[field.extract(word)] = now + form.latency;
         previous = &form;
 
         Timing::Counts& line = counts[pc / instruction_size];

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-import cellar
 from cellar._native.corepy_ppc import *  # noqa: F403
+
+import cellar
 
 TARGET = "PPU"
 set_active_code = partial(cellar.set_active, TARGET)

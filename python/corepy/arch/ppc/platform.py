@@ -5,6 +5,7 @@ from corepy.spre import execution, streams
 from corepy.spre.execution import ExecParams as ExecParams
 
 WORD_TYPE, WORD_SIZE, WORD_BITS = "I", 4, 32
+gp_return, fp_return = 3, 1
 gp_param_1, gp_param_2, gp_param_3 = 3, 4, 5
 
 GPRegister, FPRegister, VMXRegister = map(streams.RegisterType, (cellar.ppu.r, cellar.ppu.f, cellar.ppu.v))

@@ -15,7 +15,9 @@ def load_vector(code: cellar.Stream, v_target: object, addr: object) -> None:
 
 
 def return_var(var: cellar.Variable) -> None:
-    cellar.Variable(var.stream, var.type, vector=var.reg.bank is cellar.ppu.v, reg=var.stream.result(var.reg.bank)).v = var
+    cellar.Variable(
+        var.stream, var.type, vector=var.reg.bank is cellar.ppu.v, reg=var.stream.result(var.reg.bank)
+    ).v = var
 
 
 def RunTest(test: Callable[..., object], *operands: object) -> None:

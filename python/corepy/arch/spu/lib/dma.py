@@ -12,11 +12,11 @@ SPE_SIG_NOTIFY_REG_1, SPE_SIG_NOTIFY_REG_2 = 1, 2
 SPU_WrEventMask, SPU_WrEventAck, SPU_RdEventMask = 1, 2, 11
 SPU_RdSigNotify1, SPU_RdSigNotify2 = spu.SIGNAL1, spu.SIGNAL2
 SPU_WrDec, SPU_RdDec = spu.WRITE_DECREMENTER, spu.READ_DECREMENTER
-MFC_LSA, MFC_EAH, MFC_EAL, MFC_Size, MFC_TagID, MFC_Cmd, MFC_WrTagMask, MFC_WrTagUpdate, MFC_RdTagStat = range(16, 25)
-SPU_WrOutMbox, SPU_RdInMbox, SPU_WrOutIntrMbox = spu.OUTBOUND_MAILBOX, spu.INBOUND_MAILBOX, spu.INTERRUPT_MAILBOX
+(MFC_LSA, MFC_EAH, MFC_EAL, MFC_Size, MFC_TagID, MFC_Cmd, MFC_WrTagMask, MFC_WrTagUpdate, MFC_RdTagStat) = range(16, 25)
+SPU_WrOutMbox, SPU_RdInMbox, SPU_WrOutIntrMbox = (spu.OUTBOUND_MAILBOX, spu.INBOUND_MAILBOX, spu.INTERRUPT_MAILBOX)
 
-MFC_PUT_CMD, MFC_PUTB_CMD, MFC_PUTF_CMD = spu.PUT, spu.PUT + spu.BARRIER, spu.PUT + spu.FENCE
-MFC_GET_CMD, MFC_GETB_CMD, MFC_GETF_CMD = spu.GET, spu.GET + spu.BARRIER, spu.GET + spu.FENCE
+MFC_PUT_CMD, MFC_PUTB_CMD, MFC_PUTF_CMD = (spu.PUT, spu.PUT + spu.BARRIER, spu.PUT + spu.FENCE)
+MFC_GET_CMD, MFC_GETB_CMD, MFC_GETF_CMD = (spu.GET, spu.GET + spu.BARRIER, spu.GET + spu.FENCE)
 MFC_PUTL_CMD, MFC_PUTLB_CMD, MFC_PUTLF_CMD = (MFC_PUT_CMD + spu.LIST + n for n in range(3))
 MFC_GETL_CMD, MFC_GETLB_CMD, MFC_GETLF_CMD = (MFC_GET_CMD + spu.LIST + n for n in range(3))
 MFC_TAG_UPDATE_IMMEDIATE, MFC_TAG_UPDATE_ANY, MFC_TAG_UPDATE_ALL = range(3)
@@ -47,15 +47,15 @@ def spu_readchcnt(code: Stream, ch: int, r_msg: Register | None = None) -> Regis
     return _read(spu.rchcnt, ch, code, r_msg)
 
 
-spu_read_signal1, spu_read_signal2, spu_read_in_mbox, spu_read_decr, mfc_read_tag_status = (
+(spu_read_signal1, spu_read_signal2, spu_read_in_mbox, spu_read_decr, mfc_read_tag_status) = (
     partial(_read, spu.rdch, channel)
     for channel in (SPU_RdSigNotify1, SPU_RdSigNotify2, SPU_RdInMbox, SPU_RdDec, MFC_RdTagStat)
 )
-spu_stat_signal1, spu_stat_signal2, spu_stat_in_mbox, spu_stat_out_mbox, spu_stat_out_intr_mbox = (
+(spu_stat_signal1, spu_stat_signal2, spu_stat_in_mbox, spu_stat_out_mbox, spu_stat_out_intr_mbox) = (
     partial(_read, spu.rchcnt, channel)
     for channel in (SPU_RdSigNotify1, SPU_RdSigNotify2, SPU_RdInMbox, SPU_WrOutMbox, SPU_WrOutIntrMbox)
 )
-spu_write_out_mbox, spu_write_out_intr_mbox, spu_write_decr, mfc_write_tag_mask, mfc_write_tag_update = (
+(spu_write_out_mbox, spu_write_out_intr_mbox, spu_write_decr, mfc_write_tag_mask, mfc_write_tag_update) = (
     partial(_write, channel)
     for channel in (SPU_WrOutMbox, SPU_WrOutIntrMbox, SPU_WrDec, MFC_WrTagMask, MFC_WrTagUpdate)
 )
@@ -92,7 +92,9 @@ def spu_mfcdma64(code: Stream, ls: object, eah: object, eal: object, size: objec
     spu.dma(code, cmd, ls, eal, size, tag)
 
 
-def _move(cmd: int, code: Stream, ls: object, ea: object, size: object, tag: object, tid: int = 0, rid: int = 0) -> None:
+def _move(
+    cmd: int, code: Stream, ls: object, ea: object, size: object, tag: object, tid: int = 0, rid: int = 0
+) -> None:
     spu.dma(code, MFC_CMD_WORD(tid, rid, cmd), ls, ea, size, tag)
 
 

@@ -36,7 +36,7 @@ cge = cgei = _extended("cge", cellar.i32, operator.ge)
 lt = lti = _extended("lt", cellar.i32, operator.lt)
 sub = subi = _extended("sub", cellar.i32, operator.sub)
 
-a_immediate = _extended("a_immediate", cellar.i32, operator.add)
+a_immediate = add_immediate = _extended("a_immediate", cellar.i32, operator.add)
 ah_immediate = _extended("ah_immediate", cellar.i16, operator.add)
 sf_immediate = _extended("sf_immediate", cellar.i32, lambda a, b: b - a)
 sfh_immediate = _extended("sfh_immediate", cellar.i16, lambda a, b: b - a)
@@ -46,7 +46,7 @@ xor_immediate = _extended("xor_immediate", cellar.i32, operator.xor)
 ceq_immediate, ceqh_immediate, ceqb_immediate = (
     _extended("ceq_immediate", lane, operator.eq) for lane in (cellar.i32, cellar.i16, cellar.i8)
 )
-cgt_immediate, cgth_immediate, cgtb_immediate, clgt_immediate, clgth_immediate, clgtb_immediate = (
+(cgt_immediate, cgth_immediate, cgtb_immediate, clgt_immediate, clgth_immediate, clgtb_immediate) = (
     _extended("cgt_immediate", lane, operator.gt)
     for lane in (cellar.i32, cellar.i16, cellar.i8, cellar.u32, cellar.u16, cellar.u8)
 )

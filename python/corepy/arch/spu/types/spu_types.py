@@ -13,4 +13,7 @@ SignedWord = typed("SignedWord", "SPU", cellar.i32)
 SingleFloat = typed("SingleFloat", "SPU", cellar.f32)
 DoubleFloat = typed("DoubleFloat", "SPU", cellar.f64)
 
-CLASSES = {each.lane: each for each in (Bits, Byte, SignedByte, Halfword, SignedHalfword, Word, SignedWord, SingleFloat, DoubleFloat)}
+CLASSES = {
+    each.lane: each
+    for each in (Bits, Byte, SignedByte, Halfword, SignedHalfword, Word, SignedWord, SingleFloat, DoubleFloat)
+}

@@ -1,0 +1,2 @@
+target_link_libraries(synth_test PRIVATE cellar_synth)
+add_dependencies(synth_test cellar spu_sdk ppu_tools ppu_libspe2)
