@@ -77,9 +77,8 @@ def report_tiny_runs() -> None:
         ways = ((lambda code=code: code.run().integer), (lambda code=code, proc=proc: proc.execute(code)), afresh)
         assert all(way() == 42 for way in ways)
         run, execute, new = (median(seconds(way) for _ in range(CALLS)) * 1e6 for way in ways)
-        print(
-            f"A tiny {code.target} stream, microseconds: {run:.1f} (run), {execute:.1f} (execute), {new:.1f} (built anew)"
-        )
+        print(f"A tiny {code.target} stream, microseconds: ", end="")
+        print(f"{run:.1f} (run), {execute:.1f} (execute), {new:.1f} (built anew)")
 
 
 def hot_loop(target: str, processor: cellar.Processor) -> cellar.Stream:

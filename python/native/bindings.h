@@ -72,7 +72,7 @@ bool is_array(nb::handle object);
 std::shared_ptr<Buffer> to_buffer(nb::handle object, const Processor& processor);
 /// The type of an array's items, if variables can have it.
 std::optional<Type> item_type(nb::handle object);
-/// An array stands for its address. So does an address in an `array.array` of the host's.
+/// An array stands for its address. For CorePy, so does an address in an `array.array` of the host's.
 Number to_number(nb::handle object, const Lender& lender);
 /// Of a list, tuple or range.
 std::optional<std::vector<Number>> to_lanes(nb::handle object, const Lender& lender);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <sys/mman.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -112,14 +112,17 @@ std::shared_ptr<Buffer> lend(nb::handle object, const Processor& processor, bool
         array, view, in_place ? std::optional<std::uint32_t>(reinterpret_cast<uintptr_t>(view->buf)) : std::nullopt);
 }
 
+/// Below 4 GiB there is only the heap, and only that of a Python which is loaded at a fixed address.
+bool may_be_host_address(std::int64_t address) {
+    const auto heap_end = reinterpret_cast<std::intptr_t>(sbrk(0));
+    static const std::intptr_t heap_start = heap_end - static_cast<std::intptr_t>(mallinfo2().arena);
+    return address > UINT32_MAX || (address >= heap_start && address <= heap_end && address < Processor::first_address);
+}
+
 /// CorePy programs take addresses from `array.buffer_info()`, which does not say whose they are. A low one may also be
 /// a number that is meant as such, so its array is lent at that very address, and the number is the same either way.
 std::optional<std::int64_t> find_host_array(std::int64_t address, const Lender& lender) {
-    const std::int64_t page_size = getpagesize();
-    if (unsigned char resident = 0; address < page_size ||
-                                    (address <= UINT32_MAX && (address > reinterpret_cast<intptr_t>(sbrk(0)) ||
-                                                               address >= Processor::first_address)) ||
-                                    mincore(reinterpret_cast<void*>((address - 1) & -page_size), 1, &resident) != 0)
+    if (!may_be_host_address(address) || !PyMapping_HasKeyString(PyImport_GetModuleDict(), "corepy"))
         return std::nullopt;
     const nb::object array_type = nb::module_::import_("array").attr("array");
     nb::object owner;

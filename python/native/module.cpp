@@ -39,6 +39,8 @@ void raise_current() noexcept {
         error.restore();
     } catch (const nb::builtin_exception& error) {
         PyErr_SetString(PyExc_TypeError, error.what());
+    } catch (const nb::cast_error&) {
+        PyErr_SetString(PyExc_TypeError, "that object has not been initialised");
     } catch (...) {
         PyErr_NoMemory();
     }

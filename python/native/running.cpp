@@ -265,7 +265,7 @@ void bind_runs(nb::module_& module) {
                 return nb::module_::import_("struct").attr("unpack")(format, nb::bytes(bits.data(), sizeof bits));
             },
             "type"_a = Type::u32, "reg"_a = nb::none(),
-            nb::sig("def lanes(self, type: Type = Type.u32, reg: Register | None = None) -> tuple[typing.Any, ...]"),
+            nb::sig("def lanes(self, type: Type = ..., reg: Register | None = None) -> tuple[typing.Any, ...]"),
             "The vector result, or a register.")
         .def_prop_ro("instructions", [](const Running& self) { return self.run.instructions(); });
     for (const auto& [name, action] : {std::pair("cancel", &Run::cancel),

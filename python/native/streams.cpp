@@ -78,6 +78,8 @@ Operand to_operand(nb::handle object) {
 }
 
 PyObject* call_mnemonic(PyObject* self, PyObject* arguments, PyObject* keywords) noexcept try {
+    if (!nb::inst_ready(self))
+        throw nb::type_error("this mnemonic is empty. Take one from cellar.spu or cellar.ppu");
     const Callable& callable = *nb::inst_ptr<Callable>(self);
     std::array<Operand, 8> operands;
     std::size_t count = PyTuple_GET_SIZE(arguments);
@@ -160,8 +162,8 @@ void bind_operands(nb::module_& module) {
             .def(
                 "__eq__",
                 [](const OwnedRegister& self, nb::handle other) {
-                    const auto* same_kind =
-                        nb::isinstance<OwnedRegister>(other) ? nb::inst_ptr<OwnedRegister>(other) : nullptr;
+                    const OwnedRegister* same_kind = nullptr;
+nb::try_cast(other, same_kind, false);
                     return same_kind && same_kind->reg.bank == self.reg.bank &&
                            same_kind->reg.name() == self.reg.name();
                 },

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 namespace cellar::python {

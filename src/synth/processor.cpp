@@ -23,6 +23,8 @@ Job completed(const Processor& processor, Job job) {
     if (job.arguments.size() > most)
         refuse("{} arguments are too many: this takes at most {}. Put the rest in a buffer", job.arguments.size(),
                most);
+    if (job.image && !job.image->backend.local_size && !job.mailbox.empty())
+        refuse("the {} has no mailbox. Pass the words as arguments", job.image->backend.name);
     if (job.rank >= job.ranks)
         refuse("there is no rank {} among {} runs", job.rank, job.ranks);
     // The overlay manager fetches code from the program's file, whose address it expects at `_EAR_`.

@@ -22,7 +22,8 @@ void check_operands(const Scope& scope, const Instruction& instruction) {
     if (instruction.scope && instruction.scope != &scope)
         refuse_foreign("a register or label of that instruction");
     for (unsigned slots = instruction.item.registers; slots; slots &= slots - 1)
-        scope.check({.id = instruction.item.ids[std::countr_zero(slots)], .scope = &scope});
+        if (const u32 id = instruction.item.ids[std::countr_zero(slots)]; id >= scope.held_below)
+            scope.check({.id = id, .scope = &scope});
     for (unsigned slots = instruction.item.labels; slots; slots &= slots - 1)
         if (instruction.item.ids[std::countr_zero(slots)] >= scope.labels.size())
             refuse_foreign("that label");

@@ -100,10 +100,10 @@ class Iterator:
         return self._current
 
     def set_start_reg(self, reg: object) -> None:
-        self.loop.start = reg  # type: ignore[assignment]
+        self.loop.start = reg
 
     def set_stop_reg(self, reg: object) -> None:
-        self.loop.stop = reg  # type: ignore[assignment]
+        self.loop.stop = reg
 
     set_external_stop = set_ea_size_reg = set_stop_reg
     set_ea_addr_reg = set_start_reg

@@ -7,7 +7,8 @@ import cellar
 
 def load_word(code: cellar.Stream, r_target: object, word: object) -> None:
     """The word may be an array, or an address in one."""
-    cellar.assign(code, cellar.Value(r_target, cellar.bits), word)
+    reg = cellar.ppu.r[r_target] if isinstance(r_target, int) else r_target
+    cellar.assign(code, cellar.Value(reg, cellar.bits), word)
 
 
 def load_vector(code: cellar.Stream, v_target: object, addr: object) -> None:

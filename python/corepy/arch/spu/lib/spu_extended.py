@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from types import ModuleType
+from typing import Any, ClassVar
 
 import cellar
 from corepy.arch.spu import isa
@@ -10,7 +11,7 @@ from corepy.spre.variables import ExtendedInstruction
 
 
 class SPUExt(ExtendedInstruction):
-    isa_module = isa
+    isa_module: ClassVar[ModuleType] = isa
 
 
 def _extended(name: str, lane: cellar.Type, compute: Callable[[Any, Any], object]) -> type[SPUExt]:

@@ -7,7 +7,8 @@ import cellar
 
 def load_word(code: cellar.Stream, r_target: object, word: object, clear: bool = False, zero: bool = True) -> None:
     """Fills all four words or, with `clear`, only the first. The word may be an array, or an address in one."""
-    cellar.assign(code, cellar.Value(r_target, cellar.bits), [word, 0, 0, 0] if clear else word)
+    reg = cellar.spu.r[r_target] if isinstance(r_target, int) else r_target
+    cellar.assign(code, cellar.Value(reg, cellar.bits), [word, 0, 0, 0] if clear else word)
 
 
 def load_float(code: cellar.Stream, reg: object, val: float) -> None:
