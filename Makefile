@@ -13,6 +13,7 @@ test: all
 	ctest --preset default
 	cmake --workflow --preset address
 	cmake --workflow --preset thread
+	ctest --preset thread-programs
 
 conformance: all
 	tests/conformance/torture.py
@@ -21,6 +22,7 @@ conformance: all
 
 bench: runnable
 	@scripts/install-packages bench
+	@cmake --build build --target ps3_sdk
 	@python3 benchmarks/bench.py $(ARGS)
 
 # clang-tidy needs the files that the build generates.

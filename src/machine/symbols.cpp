@@ -1,5 +1,6 @@
 #include "machine/symbols.h"
 
+#include "isa/vector.h"
 #include "machine/elf.h"
 
 #include <fmt/format.h>
@@ -35,7 +36,10 @@ void Symbols::read(const auto& file) {
     const auto* descriptors =
         llvm::find_if(sections, [&](const auto& section) { return elf::name_of(file, section) == ".opd"; });
     for (const auto& entry : elf::or_empty(file.symbols(table))) {
-        const llvm::StringRef name = elf::or_empty(entry.getName(names));
+        llvm::StringRef name = elf::or_empty(entry.getName(names));
+        // The PS3's compilers keep their local labels, and mark a function's code with a dot before its name.
+        if (descriptors != sections.end() && name.consume_front(".") && entry.getType() != STT_FUNC)
+            continue;
         if (name.empty() || entry.isUndefined() || entry.getType() == STT_FILE || entry.getType() == STT_SECTION)
             continue;
         Symbol& symbol = symbols_.emplace_back(Symbol{name, static_cast<std::uint32_t>(entry.st_value),
@@ -48,7 +52,8 @@ void Symbols::read(const auto& file) {
         const std::uint64_t offset = static_cast<std::uint32_t>(symbol.address - descriptors->sh_addr);
         if (offset + 8 > bytes.size())
             continue;
-        symbol.address = llvm::support::endian::read64be(&bytes[offset]);
+        // The PS3's addresses have 32 bits even there.
+        symbol.address = load_big32(&bytes[offset]) ?: load_big32(&bytes[offset + 4]);
         for (const Extent& extent : sections_)
             if (symbol.address - extent.address < extent.size)
                 symbol.section = extent.section;

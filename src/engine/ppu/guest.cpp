@@ -28,6 +28,8 @@ jit::Instruction describe(u32 word, u32 pc, u32 /*variant*/, bool /*careful*/) {
         instruction.target = field(op == Op::b ? 'L' : 'T', word, pc);
         instruction.resumes = word & link_bit;
     }
+    if (row(op).traits & enables)
+        instruction.flow = Flow::branch_indirect;
     return instruction;
 }
 
@@ -40,19 +42,14 @@ alignas(16) constexpr u8 avx512_routines[] = {
 };
 // NOLINTEND(modernize-avoid-c-arrays)
 
-std::span<const u8> bitcode(HostLevel level) {
-    if (level == HostLevel::avx512)
-        return avx512_routines;
-    return avx2_routines;
-}
-
 } // namespace
 
 constinit const jit::Guest guest{.name = "ppu",
                                  .memory_size = window_size,
                                  .word_of = [](u32 stored) { return __builtin_bswap32(stored); },
                                  .describe = describe,
-                                 .bitcode = bitcode,
+                                 .avx2_bitcode = avx2_routines,
+                                 .avx512_bitcode = avx512_routines,
                                  .shares_memory = true};
 
 } // namespace cellar::ppu

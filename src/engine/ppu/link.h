@@ -6,6 +6,13 @@
 
 namespace cellar::ppu {
 
+/// The switches for code generation.
+namespace variant {
+inline constexpr u32 wide = 1;
+/// For a thread that has ever enabled a float exception that withholds results.
+inline constexpr u32 heeds_enables = 2;
+} // namespace variant
+
 /// Compiled code can refer to nothing outside itself, so the slow ways are pointers. One that fails does not return.
 struct Link {
     /// Of the latest instruction that might fault.
@@ -30,7 +37,8 @@ struct [[gnu::packed, gnu::may_alias]] Loose {
     link.reach_device(link, address, size, writing);
 }
 
-// Accesses are volatile, as other cores may be looking. The host keeps at least the order that the PPU does.
+// Accesses are volatile, as other cores may be looking. The host keeps at least the order that the PPU does, and a race
+// between them is the guest's business.
 
 template <class T, bool checked>
 CELLAR_OPAQUE T read_memory(Link& link, u8* memory, u64 address) {

@@ -93,4 +93,25 @@ void execute(auto& core, u32 word) {
             record<info.result()>(core, word);
 }
 
+/// Whether an enabled exception can keep an instruction from writing its result.
+constexpr bool may_be_withheld(Op op) { return row(op).result() == 'd' && (row(op).traits & records); }
+
+/// For such an instruction, while any of fpscr::withholding is set.
+template <Op op>
+void execute_or_withhold(auto& core, u32 word) {
+    double& target = register_at<'d'>(core.state(), word);
+    const double kept = target;
+    const u32 before = meaning::status(core);
+    // The dot would move this instruction's exceptions in among the older ones.
+    execute<op>(core, word & ~1U);
+    core.use(Unit::none);
+    if (core.floats().raised & ((before & fpscr::invalid_enabled ? fpscr::invalid : 0) |
+                                (before & fpscr::zero_divide_enabled ? fpscr::zero_divide : 0))) {
+        target = kept;
+        meaning::set_status(core, fpscr::result_class, before);
+    }
+    if (row(op).is_recording(word))
+        record<'d'>(core, word);
+}
+
 } // namespace cellar::ppu

@@ -45,6 +45,8 @@ public:
     void pause();
     bool running() const { return status_ & status::running; }
     u32 next_pc() const { return next_pc_; }
+    /// As the register, whose lowest bit enables interrupts. It does nothing while the SPU runs.
+    void set_next_pc(u32 word);
     Outcome outcome() const;
     /// Both fail if it is running. The second clears all registers, and passes those from 3 up.
     bool replace_program(const Program& program);
@@ -68,14 +70,19 @@ protected:
     virtual void has_stopped() = 0;
     /// A register is about to be read, perhaps by a loop that waits for it to change.
     virtual void being_polled() = 0;
+    /// The proxy commands that the query registers name are complete.
+    virtual void has_answered_query() {}
     /// Some register has changed.
     virtual void has_changed() = 0;
 
-private:
     void mailbox_used() override { has_changed(); }
+
+private:
     std::optional<u32> read_register(u32 offset);
     bool write_register(u32 offset, u32 word);
     void run_proxy(Dma dma);
+    bool is_held();
+    void release();
     Outcome explain_stop();
     void stop(Outcome outcome);
 
@@ -85,6 +92,9 @@ private:
     std::atomic<u32> status_ = 0;
     std::atomic<u32> next_pc_ = 0;
     std::atomic<bool> should_run_ = false;
+    /// Whether it has been started through its register, and is yet to move. Only its own turn uses the time.
+    std::atomic<bool> held_ = false;
+    i64 hold_end_ = machine::never;
     std::atomic<bool> retired_ = false;
     Outcome outcome_;
     /// Stops the SPU as soon as it runs.

@@ -16,18 +16,35 @@ enum Register : u32 {
 };
 
 enum CommandStatus : u32 { queued = 0, out_of_sequence = 1, no_room = 2 };
+enum QueryType : u32 { any_tag = 1, all_tags = 2 };
 constexpr u32 queue_is_empty = 1U << 31;
 
 } // namespace
 
 u32 ProxyQueue::enqueue() {
-    if (!std::exchange(command_written_, false))
+    if (!command_written_ || !address_written_)
         return out_of_sequence;
+    command_written_ = address_written_ = false;
     if (queue_.size() == depth)
         return no_room;
     queue_.push_back(next_);
     empty_ = false;
     return queued;
+}
+
+u32 ProxyQueue::complete_tags() const {
+    u32 complete = query_mask_;
+    for (const Dma& dma : queue_)
+        complete &= ~(1U << dma.tag);
+    return complete;
+}
+
+bool ProxyQueue::take_query() {
+    const std::lock_guard lock(mutex_);
+    if (query_type_ == any_tag ? complete_tags() == 0 : query_type_ != all_tags || complete_tags() != query_mask_)
+        return false;
+    query_type_ = 0;
+    return true;
 }
 
 std::optional<u32> ProxyQueue::read(u32 offset) {
@@ -49,12 +66,8 @@ std::optional<u32> ProxyQueue::read(u32 offset) {
         return query_type_;
     case query_mask:
         return query_mask_;
-    case tag_status: {
-        u32 complete = query_mask_;
-        for (const Dma& dma : queue_)
-            complete &= ~(1U << dma.tag);
-        return complete;
-    }
+    case tag_status:
+        return complete_tags();
     default:
         return std::nullopt;
     }
@@ -67,6 +80,7 @@ bool ProxyQueue::write(u32 offset, u32 word) {
         // This starts a command, for which the high half of the address is optional.
         next_.local_address = word % local_store_size;
         next_.address &= UINT32_MAX;
+        address_written_ = true;
         return true;
     case address_high:
         next_.address = u64{word} << 32 | static_cast<u32>(next_.address);

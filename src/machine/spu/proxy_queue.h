@@ -27,16 +27,20 @@ public:
     bool empty() const { return empty_; }
     /// Runs all queued commands, in order, which satisfies every fence and barrier. Returns whether there were any.
     bool drain(const std::function<void(const Dma&)>& run);
+    /// Whether any or all of the queried tags are complete, as the query's type asks. The query is then over.
+    bool take_query();
 
 private:
     u32 enqueue();
+    u32 complete_tags() const;
 
     std::mutex drain_mutex_;
     std::mutex mutex_;
     std::atomic<bool> empty_ = true;
     std::deque<Dma> queue_;
-    /// The parameters, and whether a command has been written that has not been queued.
+    /// The parameters, and whether the first and the last have been written since a command was queued.
     Dma next_;
+    bool address_written_ = false;
     bool command_written_ = false;
     u32 query_type_ = 0;
     u32 query_mask_ = 0;
