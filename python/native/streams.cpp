@@ -163,7 +163,7 @@ void bind_operands(nb::module_& module) {
                 "__eq__",
                 [](const OwnedRegister& self, nb::handle other) {
                     const OwnedRegister* same_kind = nullptr;
-nb::try_cast(other, same_kind, false);
+                    nb::try_cast(other, same_kind, false);
                     return same_kind && same_kind->reg.bank == self.reg.bank &&
                            same_kind->reg.name() == self.reg.name();
                 },

@@ -218,11 +218,12 @@ void Memory::free(u32 address, u64 bytes) {
         madvise(window.space.memory + address, size, MADV_DONTNEED), stale_ = true;
     if (const auto after = free_.extract(address + size))
         size += after.mapped();
-    if (auto before = free_.lower_bound(address);
-        before != free_.begin() && (--before)->first + before->second == address)
+    const auto range = free_.emplace(address, size).first;
+    if (const auto before = range == free_.begin() ? range : std::prev(range);
+        before->first + before->second == address) {
         before->second += size;
-    else
-        free_[address] = size;
+        free_.erase(range);
+    }
 }
 
 bool Memory::in_use(const Retired& retired) const {

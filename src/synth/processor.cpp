@@ -131,19 +131,10 @@ Run Processor::run(Job job, const Poll& poll) const {
 Timing Processor::time(Job job, const Poll& poll) const {
     if (job.image && job.image->backend.fillers.empty())
         refuse("there is no model of the {}'s pipeline. Count a run's instructions instead", job.image->backend.name);
-    machine::Chip& chip = parts_->chip;
-    Options options = chip.options;
-    options.cycles = true;
-    machine::Scheduler scheduler(1, true);
-    spu::SpeCore core(0, {options, chip.bus, scheduler, chip.library});
-
     // An ordinary run, whose own core stays idle, holds the buffers and exchanges them.
     Run::State run(parts_, completed(*this, std::move(job)));
     run.begin();
-    core.take_job(run.job);
-    const std::lock_guard lock(parts_->timing_mutex);
-    chip.bus.memory_free_at = 0;
-    Timing timing = spu::time_job(core, poll);
+    Timing timing = spu::time_job(run.job, parts_->chip.options, parts_->memory.window, poll);
     run.export_changes();
     return timing;
 }

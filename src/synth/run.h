@@ -31,8 +31,6 @@ struct Processor::Parts {
     std::atomic<unsigned> sleepers = 0;
     /// Counts what has happened that could end a wait.
     std::atomic<u64> progress = 1;
-    /// The cycle model keeps the memory controller's clock in the bus.
-    std::mutex timing_mutex;
 };
 
 struct Run::State final : Supervisor {

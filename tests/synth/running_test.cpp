@@ -86,6 +86,7 @@ TEST_F(Running, ReportsFaultsAndGoesOn) {
     on_spu << spu::lnop() << on_spu.label("fetching");
     spu::dma(on_spu, spu::command::get, 0, on_spu.parameter(0), 16, 0);
     EXPECT_THAT([&] { cell.start(on_spu).join(); }, says("in fetching+"));
+    EXPECT_THAT([&] { cell.time(on_spu); }, says("address 0x0 is not mapped"));
     EXPECT_THAT([&] { cell.run({on_spu, {Processor().allocate(16)}}); }, says("another processor"));
     EXPECT_THAT([&] { spu::dma(on_spu, spu::command::get, 0, 0x1000, 20000, 0); }, says("16384"));
 }

@@ -180,8 +180,7 @@ u32 SpeCore::address() {
 }
 
 std::unique_ptr<Core> SpuBackend::make_core(machine::Chip& chip, Memory& /*memory*/, unsigned number) const {
-    return std::make_unique<SpeCore>(number,
-                                     cellar::spu::Surroundings{chip.options, chip.bus, *chip.scheduler, chip.library});
+    return std::make_unique<SpeCore>(number, chip);
 }
 
 } // namespace cellar::synth::spu

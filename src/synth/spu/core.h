@@ -10,10 +10,9 @@
 namespace cellar::synth::spu {
 
 /// An SPE whose mailboxes have queues of any length behind them.
-class SpeCore final : public synth::Core, public cellar::spu::Element {
+class SpeCore : public synth::Core, public cellar::spu::Element {
 public:
-    SpeCore(unsigned number, const cellar::spu::Surroundings& surroundings)
-        : Element(number, surroundings), memory_(surroundings.bus.memory) {}
+    SpeCore(unsigned number, machine::Chip& chip) : Element(number, chip), memory_(chip.bus.memory) {}
 
     Task& task() override { return *this; }
     bool scheduled() const override { return started(); }
@@ -56,7 +55,7 @@ private:
     unsigned awaited_ = 0;
 };
 
-/// Runs a job that has been given to a core of the cycle model, an instruction at a time.
-Timing time_job(SpeCore& core, const Poll& poll);
+/// Runs a job in the cycle model, on a chip of its own that reaches that main memory.
+Timing time_job(const Job& job, Options options, const machine::Window& window, const Poll& poll);
 
 } // namespace cellar::synth::spu

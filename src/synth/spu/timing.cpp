@@ -1,4 +1,5 @@
 // The cycle model says when each instruction issues. This watches its clock, and names the cause of each gap.
+#include "machine/spu/dma_rules.h"
 #include "synth/spu/backend.h"
 #include "synth/spu/core.h"
 
@@ -6,6 +7,27 @@
 
 namespace cellar::synth {
 namespace {
+
+namespace isa = cellar::spu;
+
+/// Its chip maps the whole of another's window, so the window's own pages must say what may be reached.
+class TimedCore final : public spu::SpeCore {
+public:
+    TimedCore(machine::Chip& chip, const machine::Window& window) : SpeCore(0, chip), window_(window) {
+        u8* bytes = window.space.memory;
+        chip.bus.memory.map(0, {.size = cellar::ppu::device_base, .readable = bytes, .writable = bytes});
+    }
+
+private:
+    u64 translate(const Dma& dma) const override {
+        if (isa::dma::family(dma.command) != isa::dma::Family::ordering &&
+            window_.first_without(machine::page::writable, dma.address, dma.size))
+            machine::fault(SIGSEGV, "{}", window_.explain_failure(dma.address, dma.size, false));
+        return dma.address;
+    }
+
+    const machine::Window& window_;
+};
 
 void count(Timing::Counts& counts, i64 gap, Timing::Stall cause) {
     ++counts.instructions;
@@ -23,8 +45,12 @@ std::string stalls_of(const Timing::Counts& counts) {
 
 } // namespace
 
-Timing spu::time_job(SpeCore& core, const Poll& poll) {
-    namespace isa = cellar::spu;
+Timing spu::time_job(const Job& job, Options options, const machine::Window& window, const Poll& poll) {
+    options.cycles = true;
+    machine::Chip chip(options);
+    TimedCore core(chip, window);
+    core.take_job(job);
+
     constexpr u64 poll_interval = 1 << 16;
     const Backend& backend = backend_of(target());
     std::vector<Timing::Counts> counts(isa::store_size / instruction_size);
