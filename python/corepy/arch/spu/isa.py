@@ -1,0 +1,11 @@
+"""The SPU's instructions, as CorePy writes them."""
+
+from functools import partial
+
+from cellar._native.corepy_spu import *  # noqa: F403
+
+import cellar
+
+TARGET = "SPU"
+set_active_code = partial(cellar.set_active, TARGET)
+get_active_code = partial(cellar.active, TARGET)
