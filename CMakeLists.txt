@@ -11,16 +11,18 @@ set(CELLAR_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize
 include(cmake/Settings.cmake)
 include(cmake/SpuPrograms.cmake)
 
-foreach(folder isa engine machine system compiler api cli)
+foreach(folder isa engine machine system synth compiler api cli)
     add_subdirectory(src/${folder})
 endforeach()
 
 add_subdirectory(sdk)
 add_subdirectory(sdk/ppu)
+add_subdirectory(python)
 
 spu_program(examples/mandelbrot/mandelbrot.c)
 spu_program(benchmarks/trivial.c)
 add_subdirectory(examples/mandelbrot)
+add_subdirectory(benchmarks/synth)
 
 if(CELLAR_TESTS)
     enable_testing()

@@ -34,7 +34,7 @@ clean:
 	rm -rf build
 
 configured:
-	@scripts/install-packages build test
+	@scripts/install-packages build test python
 	cmake --preset default --log-level=WARNING
 
 # Only `cellar` and the SPU programs, which need none of the packages for tests.

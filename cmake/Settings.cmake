@@ -19,6 +19,13 @@ if(CELLAR_SANITIZE)
     add_link_options(-fsanitize=${CELLAR_SANITIZE})
 endif()
 
+# With relative paths, the compiler's cache also serves a copy of the sources, such as pip makes.
+foreach(language C CXX)
+    if(CMAKE_${language}_COMPILER_LAUNCHER)
+        list(PREPEND CMAKE_${language}_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR})
+    endif()
+endforeach()
+
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -119,6 +119,7 @@ def main() -> int:
     wanted = {Path(name).resolve() for name in sys.argv[1:]}
     database = json.loads((BUILD / "compile_commands.json").read_text())
     entries = {entry["file"]: entry for entry in database if Path(entry["file"]).resolve() in wanted}
+    wanted -= {Path(file).resolve() for file in entries}
     entries |= {str(file): spu_entry(file) for file in wanted if any(map(file.is_relative_to, SPU_FOLDERS))}
     entries |= {str(file): ppe_entry(file) for file in wanted if any(map(file.is_relative_to, PPE_FOLDERS))}
     entries |= {str(file): ps3_entry(file) for file in wanted if any(map(file.is_relative_to, PS3_FOLDERS))}

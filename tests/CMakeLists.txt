@@ -25,3 +25,6 @@ foreach(folder ${tests})
 endforeach()
 
 add_subdirectory(conformance)
+if(TARGET python_packages)
+    add_subdirectory(python)
+endif()

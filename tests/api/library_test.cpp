@@ -18,9 +18,10 @@ TEST(Library, ExportsOnlyThePublicInterface) {
     EXPECT_THAT(names,
                 testing::IsSupersetOf({"cellar_spe_run", "cellar::Machine::wait()",
                                        "cellar::host_supports(cellar::HostLevel)", "typeinfo for cellar::Error"}));
-    EXPECT_THAT(names,
-                testing::Each(testing::ContainsRegex(
-                    "^(cellar_|([a-z ]+ for )?cellar::(Console|Error|Machine|Options|Program|Spe|host_supports))")));
+    EXPECT_THAT(
+        names,
+        testing::Each(testing::ContainsRegex(
+            "^(cellar_|([a-z ]+ for )?cellar::(Console|Error|Machine|Options|Program|Spe|host_supports|synth))")));
 }
 
 /// Follows a page. A fenced block whose first line is a comment holding a file's name becomes that file. In a `console`
@@ -69,7 +70,7 @@ TEST_P(Docs, ExamplesPrintWhatTheySay) {
 
 INSTANTIATE_TEST_SUITE_P(Pages, Docs,
                          testing::Values("running", "tutorial", "linux", "libspe2", "ps3", "compiling", "embedding",
-                                         "libraries"),
+                                         "synth", "libraries"),
                          [](const auto& page) { return std::string(page.param); });
 
 } // namespace

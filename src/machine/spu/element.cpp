@@ -67,7 +67,7 @@ void Element::load(const Program& program, u64 id, u64 argp, u64 envp) {
         core_.state.registers[number++] = U64{0, argument};
 }
 
-void Element::place(const Program& program) {
+void Element::place(const Program& program, bool keep_compiled) {
     core_.reads_flags = false;
     for (const Program::Segment& segment : program.segments()) {
         if (!segment.overlay) {
@@ -78,7 +78,7 @@ void Element::place(const Program& program) {
     }
     core_.state.pc = program.entry() & pc_mask;
     program_ = program;
-    start_afresh();
+    start_afresh(keep_compiled);
 }
 
 Quadword Element::get_register(unsigned number) const {

@@ -72,7 +72,9 @@ protected:
     // For an SPE that a PPE controls.
 
     /// Replaces the program, and leaves the channels and the rest of local store alone.
-    void place(const Program& program);
+    void place(const Program& program, bool keep_compiled = false);
+    /// As `load` without arguments, but quicker. It may keep the JIT's profile, and what compiled code still matches.
+    void reload(const Program& program, bool keep_compiled);
     /// Clears the registers and channels but for the signals and the inbound mailbox. Local store and compiled code
     /// stay, and so do the counts of instructions and cycles.
     void clear_context();
@@ -100,7 +102,7 @@ private:
 
     // running.cpp
     enum class Ending : u8 { budget, blocked, idle, polling, stopped };
-    void start_afresh();
+    void start_afresh(bool keep_compiled = false);
     void forget_waits();
     Ending execute(u64 budget, u64 limit, bool give_way);
     std::optional<Ending> handle_pause();

@@ -30,8 +30,8 @@ bool same_registers(const State& a, const State& b) {
 
 } // namespace
 
-void Element::start_afresh() {
-    executor_->reset();
+void Element::start_afresh(bool keep_compiled) {
+    keep_compiled ? executor_->overwritten(0, store_size) : executor_->reset();
     core_.compiled_instructions = 0;
     forget_waits();
 }

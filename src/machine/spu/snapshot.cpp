@@ -120,6 +120,13 @@ void Element::clear() {
     start_afresh();
 }
 
+void Element::reload(const Program& program, bool keep_compiled) {
+    Eraser eraser;
+    archive(eraser);
+    std::ranges::fill(store_.bytes(), 0);
+    place(program, keep_compiled);
+}
+
 void Element::clear_context() {
     const auto kept = std::tuple(core_.reads_flags, core_.instructions, core_.clock);
     Eraser eraser;
