@@ -1,5 +1,8 @@
 # Compiler settings, dependencies, and the helper that declares each folder's library.
 
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
@@ -11,18 +14,28 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -march=x86-64-v3 -ffunction-sections
-                    -fdata-sections)
-add_link_options(-fuse-ld=lld-19 -Wl,--gc-sections,--as-needed)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+add_link_options(-Wl,--gc-sections,--as-needed)
+# The runtime alone is built by compilers whose warnings nobody has seen.
+if(NOT CELLAR_OFFLOAD_ONLY)
+    add_compile_options(-Werror)
+    add_link_options(-fuse-ld=lld-19)
+endif()
 if(CELLAR_SANITIZE)
-    add_compile_options(-fsanitize=${CELLAR_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only)
+    add_compile_options(-fsanitize=${CELLAR_SANITIZE} -fno-sanitize-recover=all -O1
+                        $<IF:$<CXX_COMPILER_ID:Clang>,-gline-tables-only,-g1>)
     add_link_options(-fsanitize=${CELLAR_SANITIZE})
 endif()
 
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+
+# For the folders that are added after it. The offload runtime comes before, and runs on any x86-64.
+macro(cellar_require_llvm)
+    add_compile_options(-march=x86-64-v3)
+    find_package(fmt REQUIRED)
+    find_package(CLI11 REQUIRED)
+    find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+endmacro()
 
 # cellar_library(NAME SOURCES... [USES targets...] [LLVM components...]) declares the library cellar_NAME.
 # LLVM is linked statically, which starts five times as fast as loading it.
