@@ -54,6 +54,8 @@ add_custom_target(cellar_package ALL DEPENDS headers.stamp cellar_offload)
 
 set_target_properties(cellar-md PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 set_target_properties(cellar_offload PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME offload)
 install(TARGETS cellar_offload cellar-md LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(DIRECTORY include/cellar DESTINATION include)
 install(DIRECTORY ${package} DESTINATION lib/cmake)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME Unspecified)

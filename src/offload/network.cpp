@@ -9,12 +9,20 @@ namespace {
 
 /// MPI slows down badly with thousands of sends under way.
 constexpr std::size_t most_issued = 64;
+constexpr std::size_t most_spent = 16 << 20;
 
 template <class Action>
-void for_each_piece(const std::vector<std::span<std::byte>>& spans, const Action& action) {
-    for (const std::span<std::byte> span : spans)
+void for_each_piece(const Pup::Attachments& bulk, const Action& action) {
+    for (const auto& [span, container, type] : bulk)
         for (std::size_t at = 0; at < span.size(); at += Transport::largest_bulk)
             action(span.subspan(at, std::min(span.size() - at, Transport::largest_bulk)));
+}
+
+std::size_t size_of(const Pup::Attachments& bulk) {
+    std::size_t size = 0;
+    for (const Pup::Attachment& attachment : bulk)
+        size += attachment.bytes.size();
+    return size;
 }
 
 } // namespace
@@ -34,7 +42,7 @@ void Network::send(int rank, int worker, std::unique_ptr<Message> message) {
     outgoing.head = p.take();
     if (outgoing.head.size() > Transport::largest_head) {
         outgoing.long_head = std::exchange(outgoing.head, pack(Sort::stub, p.size()));
-        outgoing.bulk.insert(outgoing.bulk.begin(), outgoing.long_head);
+        outgoing.bulk.insert(outgoing.bulk.begin(), {outgoing.long_head});
     }
 
     const std::lock_guard lock(mutex_);
@@ -69,6 +77,11 @@ void Network::send_queued(int rank) {
         }
         if (!finished(peer.outgoing.front().requests))
             return;
+        if (Outgoing& sent = peer.outgoing.front(); !sent.bulk.empty() && sent.long_head.empty()) {
+            current_worker->discharge(*sent.message);
+            sent.message->weight = 0;
+            spent_ = size_of(sent.bulk) <= most_spent ? std::move(sent) : Outgoing();
+        }
         peer.outgoing.pop_front();
         --peer.issued;
     }
@@ -86,12 +99,12 @@ void Network::take_head(int rank, std::span<const std::byte> bytes) {
     if (closing_)
         return;
 
-    Spans bulk;
+    Pup::Attachments bulk;
     if (sort == Sort::stub) {
         std::size_t size = 0;
         p(size);
         peer.long_head.resize(size);
-        bulk = {peer.long_head};
+        bulk.push_back({peer.long_head});
     } else {
         Address to;
         std::int32_t origin = 0;
@@ -101,14 +114,12 @@ void Network::take_head(int rank, std::span<const std::byte> bytes) {
         Kind::pass(p, kind);
         std::unique_ptr<Message> message = checked<Message>(kind ? kind->make() : nullptr);
         message->to = to, message->origin = origin, message->serial = serial;
-        p.attach_to(alike_ && peer.worker != all_workers ? &bulk : nullptr);
+        send_queued(rank);
+        p.attach_to(alike_ && peer.worker != all_workers ? &bulk : nullptr, spent_.bulk);
         message->portable_state(p);
         p.finish();
 
-        std::size_t size = sizeof(Message) + bytes.size();
-        for (const std::span<std::byte> span : bulk)
-            size += span.size();
-        current_worker->charge(*message, size);
+        current_worker->charge(*message, sizeof(Message) + bytes.size() + size_of(bulk));
         if (bulk.empty())
             return listener_.received(peer.worker, std::move(message));
         peer.message = std::move(message);

@@ -41,12 +41,11 @@ public:
 
 private:
     enum class Sort : std::uint8_t { message, stub, last };
-    using Spans = std::vector<std::span<std::byte>>;
     using Requests = std::vector<Transport::Request>;
 
     struct Outgoing {
         Bytes head, long_head;
-        Spans bulk;
+        Pup::Attachments bulk;
         /// Owns the bulk, and counts against the limit on waiting messages.
         std::unique_ptr<Message> message;
         Requests requests;
@@ -82,6 +81,8 @@ private:
     std::mutex mutex_;
     std::deque<Peer> peers_;
     std::vector<int> busy_ranks_;
+    /// The latest message that went with bulk. What answers it often has the same size, and can reuse its memory.
+    Outgoing spent_;
 };
 
 } // namespace cellar::offload::detail

@@ -15,6 +15,8 @@ void Quiescence::answer(const Counts& theirs) {
 }
 
 void Quiescence::idle() {
+    if (worker_.process.workers() == 1)
+        return quiescent();
     if (std::exchange(probed_, false)) {
         Worker::at(0).send<&Worker::answer>(counts);
         --counts.sent;

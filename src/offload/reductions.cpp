@@ -99,8 +99,9 @@ void Shard::audit(std::vector<std::string>& lines) const {
         if (!list->empty())
             lines.push_back(text(list->front().label().name, " waits for an array that this job does not have"));
     for (const auto& [key, list] : parked_)
-        lines.push_back(text(list.front().label().name, " waits for ", describe("an actor", key),
-                             " that was never inserted, or was destroyed"));
+        lines.push_back(text(list.front().label().name, " waits for ",
+                             describe(shape_.form == Shape::Form::singles ? "an actor" : "element ", key),
+                             ", which was never inserted, or was destroyed"));
     if (rounds_reported_ == rounds_opened_)
         return;
     const std::uint64_t missing = tallies_.at(rounds_reported_).missing;

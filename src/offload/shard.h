@@ -73,9 +73,10 @@ public:
     /// Constructs the elements whose home this is, from `maker` or from a checkpoint.
     void build(Maker* maker, std::vector<Traveller> saved);
 
+    /// A quick test, true for most elements whose home this is.
+    bool in_run(std::uint64_t key) const { return key - first_key_ < run_length_; }
     ActorBase* find(std::uint64_t key) {
-        const std::uint64_t slot = key - first_key_;
-        return slot < run_length_ && slots_[slot] ? slots_[slot] : find_slowly(key);
+        return in_run(key) && slots_[key - first_key_] ? slots_[key - first_key_] : find_slowly(key);
     }
     /// Where to send for an actor that is not here.
     int locate(std::uint64_t key) const;

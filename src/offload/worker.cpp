@@ -50,15 +50,20 @@ Message::~Message() {
         current_worker->discharge(*this);
 }
 
-void post(std::unique_ptr<Message> message, const Address& to, std::size_t bytes) {
+void post_owned(Message* owned, Address to, std::size_t bytes) {
+    std::unique_ptr<Message> message(owned);
     Worker& worker = this_worker();
     worker.stamp(*message, to, bytes);
-    worker.route(std::move(message));
+    if (to.route == Route::actor && worker.shard(to.collection).in_run(to.key)) [[likely]]
+        worker.ready.push(std::move(message));
+    else
+        worker.route(std::move(message));
 }
 
 Worker::Worker(Process& process, int id) : process(process), id(id), gate_(id == 0 ? Gate::unsealed : Gate::open) {
     if (process.tracing)
         track.emplace(process.rank(), text("rank ", process.rank()), id, text("worker ", id));
+    shard_cache_.fill({singles, &find_shard(singles)});
     shard(singles).define({.collection = singles});
     shard(singles).build(nullptr, {});
 }

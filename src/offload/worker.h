@@ -72,7 +72,7 @@ public:
     static Ref<Worker> at(int worker) { return Ref<Worker>(address(worker)); }
     Shard& shard(std::uint32_t collection) {
         const auto& [cached, shard] = shard_cache_[collection % shard_cache_.size()];
-        return cached == collection && shard ? *shard : find_shard(collection);
+        return cached == collection ? *shard : find_shard(collection);
     }
 
     /// Makes a new message this worker's.
@@ -83,7 +83,7 @@ public:
             stamp_slowly(message);
         charge(message, bytes);
     }
-    /// Sends to an actor, a worker, this worker's shard, or with `clone` to all workers.
+    /// Sends to an actor, to a worker, or to this worker's shard.
     void route(std::unique_ptr<Message> message);
     void send(int worker, std::unique_ptr<Message> message) {
         if (worker == id)
@@ -117,7 +117,7 @@ public:
 
     /// Runs a method of an actor that is not locked, and then whatever that has made due. `what` names the method.
     template <class Body>
-    void run_on(ActorBase& actor, const auto& what, const Body& body) {
+    [[gnu::always_inline]] void run_on(ActorBase& actor, const auto& what, const Body& body) {
         if (life_of(actor).flags & Life::measured || track) [[unlikely]] {
             const std::int64_t begin = now();
             guarded(actor, what, body);
@@ -181,7 +181,7 @@ private:
     static constexpr std::int64_t backlog_step = 1 << 16;
 
     template <class Body>
-    void guarded(ActorBase& actor, const auto& what, const Body& body) {
+    [[gnu::always_inline]] void guarded(ActorBase& actor, const auto& what, const Body& body) {
         try {
             body();
         } catch (...) {

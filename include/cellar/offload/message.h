@@ -145,8 +145,12 @@ private:
     Life life_;
 };
 
+/// For `post`, with everything in registers.
+void post_owned(Message* message, Address to, std::size_t bytes);
 /// Sends a message that holds about `bytes` of memory.
-void post(std::unique_ptr<Message> message, const Address& to, std::size_t bytes);
+inline void post(std::unique_ptr<Message> message, const Address& to, std::size_t bytes) {
+    post_owned(message.release(), to, bytes);
+}
 
 /// About how much memory a value owns outside itself.
 template <class T>

@@ -17,6 +17,7 @@
 #include <optional>
 #include <span>
 #include <tuple>
+#include <typeinfo>
 #include <variant>
 
 #pragma GCC visibility push(default)
@@ -86,22 +87,24 @@ public:
         at_ += size;
     }
 
-    /// Has `argument` list large runs of numbers in `attachments`, for the caller to move without a copy.
-    void attach_to(std::vector<std::span<std::byte>>* attachments) { attachments_ = attachments; }
+    /// A large run of numbers that stays in its container, for the runtime to move without a copy.
+    struct Attachment {
+        std::span<std::byte> bytes;
+        void* container = nullptr;
+        const std::type_info* type = nullptr;
+    };
+    using Attachments = std::vector<Attachment>;
+
+    /// Has `argument` list attachments. Unpacking may take the memory of `spent` ones, which needs no clearing.
+    void attach_to(Attachments* attachments, std::span<const Attachment> spent = {}) {
+        attachments_ = attachments, spent_ = spent;
+    }
     /// For a value that stays in place, unread, until its attachments have been moved.
     template <class T>
     void argument(T& value) {
-        if constexpr (detail::Numbers<T> && detail::Resizable<T> && !detail::HasPup<T>) {
-            if (attachments_) {
-                std::size_t count = value.size() * sizeof(value[0]) >= least_attachment ? value.size() : 0;
-                item(count);
-                if (count != 0) {
-                    value.resize(count);
-                    attachments_->push_back(std::as_writable_bytes(std::span(value)));
-                    return;
-                }
-            }
-        }
+        if constexpr (detail::Numbers<T> && detail::Resizable<T> && !detail::HasPup<T>)
+            if (attachments_ && attach(value))
+                return;
         item(value);
     }
 
@@ -118,6 +121,20 @@ private:
     std::size_t length(std::size_t count);
     void numbers(void* data, std::size_t count, unsigned width);
     void integers(void* data, std::size_t count, unsigned width, bool is_signed);
+
+    template <class T>
+    bool attach(T& items) {
+        std::size_t count = items.size() * sizeof(items[0]) >= least_attachment ? items.size() : 0;
+        item(count);
+        if (count == 0)
+            return false;
+        for (const Attachment& spent : spent_)
+            if (items.size() != count && *spent.type == typeid(T) && static_cast<T*>(spent.container)->size() == count)
+                std::swap(items, *static_cast<T*>(spent.container));
+        items.resize(count);
+        attachments_->push_back({std::as_writable_bytes(std::span(items)), &items, &typeid(T)});
+        return true;
+    }
 
     template <class T>
     void item(T& value) {
@@ -299,7 +316,8 @@ private:
     std::size_t at_ = 0;
     std::size_t room_ = SIZE_MAX;
     Bytes storage_;
-    std::vector<std::span<std::byte>>* attachments_ = nullptr;
+    Attachments* attachments_ = nullptr;
+    std::span<const Attachment> spent_;
 };
 
 template <class... T>
