@@ -88,7 +88,9 @@ def force_error(count: int, samples: int) -> float:
     charges = [round(generator.uniform(-1, 1), 4) for _ in range(count)]
     with TemporaryDirectory() as folder:
         pqr, out = Path(folder, "box.pqr"), Path(folder, "forces")
-        pqr.write_text("".join(f"ATOM 1 C X 1 {x} {y} {z} {q} 1\n" for (x, y, z), q in zip(places, charges, strict=True)))
+        pqr.write_text(
+            "".join(f"ATOM 1 C X 1 {x} {y} {z} {q} 1\n" for (x, y, z), q in zip(places, charges, strict=True))
+        )
         output(MD, pqr, "--steps", 0, "--forces", out)
         found = out.read_text().splitlines()
     error = size = 0.0

@@ -5,7 +5,7 @@ function(cellar_add_kernels name)
         message(FATAL_ERROR "cellar_add_kernels(${name}) needs at least one source.")
     endif()
 
-    # The names are those that the host device chooses from. Each states all its instructions, whatever CMAKE_CXX_FLAGS say.
+    # The host device chooses among these names. Each has its own -march, whatever CMAKE_CXX_FLAGS say.
     set(targets plain)
     set(flags_plain -DCELLAR_SIMD_PLAIN)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
@@ -44,8 +44,18 @@ function(cellar_add_kernels name)
     target_link_libraries(${name} PUBLIC Cellar::offload)
     # A kernel says `madd` where it wants fusing. A header may declare kernels that this source does not define.
     target_compile_options(${name} PRIVATE -O3 -ffp-contract=off -fno-math-errno -Wno-unused-function -Wno-psabi)
+    # GCC would keep loaded vectors in registers from turn to turn of a loop, and then spill them.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-predictive-commoning>)
     # Kernels are found by name as the program runs, so no symbol would draw them out of the archive.
     foreach(anchor ${anchors})
         target_link_options(${name} INTERFACE LINKER:--undefined=${anchor})
     endforeach()
+
+    # Never built: it tells editors and linters how to read the sources themselves.
+    if(CMAKE_EXPORT_COMPILE_COMMANDS)
+        add_library(${name}_sources OBJECT EXCLUDE_FROM_ALL ${ARGN})
+        target_link_libraries(${name}_sources PRIVATE ${name})
+        target_include_directories(${name}_sources PRIVATE $<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>)
+        target_compile_definitions(${name}_sources PRIVATE $<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>)
+    endif()
 endfunction()

@@ -61,7 +61,7 @@ void read_number(const char* name, T& value, double least, double most) {
 void read_arguments(int argc, char** argv, Settings& s) {
     using Name = const char*;
     const std::pair<Name, std::function<void(Name)>> readers[] = {
-        {"particles", [&](Name name) { read_number(name, s.particles, 1, 1e8); }},
+        {"particles", [&](Name name) { read_number(name, s.particles, 1, 1e7); }},
         {"steps", [&](Name name) { read_number(name, s.steps, 0, 1e9); }},
         {"dt", [&](Name name) { read_number(name, s.dt, 0, 1e3); }},
         {"threads", [&](Name name) { read_number(name, s.job.threads, 1, 4096); }},
@@ -79,7 +79,6 @@ void read_arguments(int argc, char** argv, Settings& s) {
     options.push_back({"help", no_argument, nullptr, 'h'});
     options.push_back({});
 
-    s.job = Options::from_environment();
     for (int found = 0; (found = getopt_long(argc, argv, ":h", options.data(), nullptr)) != -1;) {
         if (found == ':')
             throw Error(formatted("%s needs a value; see --help", argv[optind - 1]));

@@ -101,12 +101,13 @@ struct Described<Kernel, void (*)(P...)> {
     static constexpr Parameter parameters[] = {{Passing<P>::access, sizeof(typename Passing<P>::Item)}..., {}};
     static constexpr Declaration declaration{raw_name<Kernel>(), parameters, sizeof...(P)};
 
+    /// Counts out the positions, one for each parameter.
+    template <size_t... Position>
     static void entry([[maybe_unused]] const Argument* arguments) {
-        struct Call {
-            explicit Call(P... values) { Kernel::run(values...); }
-        };
-        // Braces evaluate from left to right.
-        Call{Passing<P>::from(*arguments++)...};
+        if constexpr (sizeof...(Position) < sizeof...(P))
+            entry<Position..., sizeof...(Position)>(arguments);
+        else
+            Kernel::run(Passing<P>::from(arguments[Position])...);
     }
 };
 
@@ -124,7 +125,7 @@ struct Described<Kernel, void (*)(P...)> {
 #define CELLAR_KERNEL_AT(number, ...)                                                                                  \
     static constexpr ::cellar::kernel::Code CELLAR_KERNEL_NAME(code, number){                                          \
         &::cellar::kernel::detail::Described<__VA_ARGS__>::declaration, CELLAR_KERNEL_TARGET,                          \
-        &::cellar::kernel::detail::Described<__VA_ARGS__>::entry};                                                     \
+        &::cellar::kernel::detail::Described<__VA_ARGS__>::template entry<>};                                          \
     [[gnu::constructor]] static void CELLAR_KERNEL_NAME(load, number)() {                                              \
         ::cellar::kernel::enlist(CELLAR_KERNEL_NAME(code, number));                                                    \
     }                                                                                                                  \

@@ -10,6 +10,12 @@ target_link_libraries(cellar_offload PRIVATE cellar_trace PUBLIC Threads::Thread
 # Calls within the library go straight to their targets, and may be inlined.
 target_compile_options(cellar_offload PRIVATE -fno-semantic-interposition)
 target_link_options(cellar_offload PRIVATE -Wl,-Bsymbolic-functions)
-target_compile_definitions(cellar_offload PRIVATE CELLAR_SANITIZED=$<BOOL:${CELLAR_SANITIZE}>
+target_compile_definitions(cellar_offload PRIVATE
     CELLAR_WITH_MPI=$<TARGET_EXISTS:cellar_mpi> CELLAR_WITH_HWLOC=$<TARGET_EXISTS:cellar_hwloc>)
 target_link_libraries(cellar_offload PRIVATE $<TARGET_NAME_IF_EXISTS:cellar_mpi> $<TARGET_NAME_IF_EXISTS:cellar_hwloc>)
+if(CELLAR_SANITIZE MATCHES address)
+    target_compile_definitions(cellar_offload PRIVATE CELLAR_ADDRESS_SANITIZER)
+endif()
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    target_link_libraries(cellar_offload PRIVATE atomic)
+endif()

@@ -185,7 +185,7 @@ void ReadonlyBase::check_open() const {
 
 using detail::this_worker;
 
-void exit(int status) { this_worker().process.stop(status); }
+void end_job(int status) { this_worker().process.stop(status); }
 int worker() { return this_worker().id; }
 int workers() { return this_worker().process.workers(); }
 int rank() { return this_worker().process.rank(); }

@@ -44,6 +44,7 @@ void Network::send(int rank, int worker, std::unique_ptr<Message> message) {
         outgoing.long_head = std::exchange(outgoing.head, pack(Sort::stub, p.size()));
         outgoing.bulk.insert(outgoing.bulk.begin(), {outgoing.long_head});
     }
+    current_worker->charge(*message, p.size() + 2 * sizeof outgoing);
 
     const std::lock_guard lock(mutex_);
     if (Peer& peer = peers_[rank]; peer.outgoing.empty() && outgoing.bulk.empty()) {
@@ -55,7 +56,6 @@ void Network::send(int rank, int worker, std::unique_ptr<Message> message) {
         outgoing.requests = {request};
         ++peer.issued;
     }
-    current_worker->charge(*message, outgoing.head.capacity() + outgoing.long_head.capacity() + sizeof outgoing);
     outgoing.message = std::move(message);
     enqueue(rank, std::move(outgoing));
 }

@@ -38,8 +38,12 @@ public:
     }
 
 private:
-    // AddressSanitizer must see each block freed.
-    static constexpr std::size_t most_spare = CELLAR_SANITIZED ? 0 : 4096;
+#ifdef CELLAR_ADDRESS_SANITIZER
+    // It must see each block freed.
+    static constexpr std::size_t most_spare = 0;
+#else
+    static constexpr std::size_t most_spare = 4096;
+#endif
     static constexpr std::size_t step = 16, shelf_count = 16;
 
     struct Spare {

@@ -9,8 +9,7 @@
 #include <charconv>
 #include <thread>
 
-namespace cellar::offload {
-namespace detail {
+namespace cellar::offload::detail {
 namespace {
 
 constexpr int most_threads = 4096;
@@ -85,7 +84,9 @@ std::vector<T> Process::exchange(const T& mine) {
     return all;
 }
 
-void Process::prepare(const Options& options) {
+void Process::prepare(Options options) {
+    options.trace = options.trace.empty() ? variable("CELLAR_TRACE") : options.trace;
+    options.device = options.device.empty() ? variable("CELLAR_DEVICE") : options.device;
     const Machine mine{.host = host_name(), .tracing = !options.trace.empty()};
     const std::vector<Machine> machines = exchange(mine);
     int neighbours = 0, sharers = 0, place = 0;
@@ -98,6 +99,11 @@ void Process::prepare(const Options& options) {
         ++other;
     }
 
+    // Nothing may throw before the exchange.
+    if (options.threads == 0)
+        options.threads = count_in("CELLAR_THREADS");
+    if (options.queue_limit == 0)
+        options.queue_limit = static_cast<std::uint64_t>(count_in("CELLAR_QUEUE_LIMIT")) << 20;
     if (options.threads < 0 || options.threads > most_threads)
         throw Error(
             text("cannot run ", options.threads, " threads; ask for 1 to ", most_threads, ", or 0 for all cores"));
@@ -275,13 +281,4 @@ int report_failures(const std::function<int()>& job) {
     }
 }
 
-} // namespace detail
-
-Options Options::from_environment() {
-    return {.threads = detail::count_in("CELLAR_THREADS"),
-            .device = detail::variable("CELLAR_DEVICE"),
-            .trace = detail::variable("CELLAR_TRACE"),
-            .queue_limit = static_cast<std::uint64_t>(detail::count_in("CELLAR_QUEUE_LIMIT")) << 20};
-}
-
-} // namespace cellar::offload
+} // namespace cellar::offload::detail

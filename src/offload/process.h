@@ -77,7 +77,7 @@ private:
 
     template <class T>
     std::vector<T> exchange(const T& mine);
-    void prepare(const Options& options);
+    void prepare(Options options);
     void agree();
     void work(std::size_t index, const std::function<Task<>()>* start);
     void write_timeline();

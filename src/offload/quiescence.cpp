@@ -57,7 +57,7 @@ void Quiescence::add_waiters(const std::vector<std::string>& lines) {
     if (waiters_.empty())
         return worker_.process.stop(0);
     worker_.process.stop(refused_status, "deadlock: no message is left, but" + abridged(waiters_) +
-                                             "\nSend what is awaited, or call offload::exit to end the job early.");
+                                             "\nSend what is awaited, or call offload::end_job to end the job early.");
 }
 
 std::string abridged(const std::vector<std::string>& lines) {

@@ -44,7 +44,7 @@ void end_mpi(int status, void* /*unused*/) {
     int finalised = 0;
     MPI_Finalized(&finalised);
     if (open_transports != 0) {
-        std::fprintf(stderr, "error: a rank called exit(%d) in mid-job; use offload::exit instead\n", status);
+        std::fprintf(stderr, "error: a rank called exit(%d) in mid-job; use offload::end_job instead\n", status);
         MPI_Abort(MPI_COMM_WORLD, status != 0 ? status : refused_status);
     }
     if (!finalised)

@@ -262,12 +262,12 @@ TEST(Job, BalancingSpreadsTheBusyElements) {
     });
 }
 
-TEST(Job, ExitEndsAJobThatWouldNot) {
+TEST(Job, EndJobEndsOneThatWouldGoOn) {
     const auto start = [] {
         Array<Cell>::create(8).broadcast<&Cell::relay>(INT32_MAX);
         Store::create_on(workers() - 1)
             .send<&Store::echo>(std::vector<double>(1 << 20), "", std::vector<std::string>());
-        offload::exit(3);
+        offload::end_job(3);
     };
     EXPECT_EQ(run(start, {.threads = 2}), 3);
 }

@@ -78,6 +78,14 @@ struct Broadcast : Portable {
     std::uint64_t ticket = 0;
 };
 
+template <class Operation, class T>
+struct Contribution {
+    void operator()(Value<T> result) const { contribute<Operation, T>(element, ticket, std::move(result), {}); }
+
+    ActorBase& element;
+    std::uint64_t ticket;
+};
+
 template <class T, auto Method, class Operation>
 struct BroadcastOf final : Broadcast {
     BroadcastOf() = default;
@@ -93,9 +101,7 @@ struct BroadcastOf final : Broadcast {
         if constexpr (std::is_void_v<Operation>)
             perform<T, Method>(element, arguments, Ignore());
         else
-            perform<T, Method>(element, arguments, [&element, ticket = ticket](Value<Result<Method>> result) {
-                contribute<Operation, Result<Method>>(element, ticket, std::move(result), {});
-            });
+            perform<T, Method>(element, arguments, Contribution<Operation, Result<Method>>{element, ticket});
     }
 
     Arguments<Method> arguments;

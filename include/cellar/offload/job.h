@@ -10,6 +10,7 @@
 #pragma GCC visibility push(default)
 namespace cellar::offload {
 
+/// What is left at its default comes from the variable named beside it, if that is set.
 struct Options {
     /// Workers in each process; 0 means one for each core that the process has to itself. CELLAR_THREADS.
     int threads = 0;
@@ -22,9 +23,6 @@ struct Options {
     std::uint64_t queue_limit = 0;
     /// An MPI communicator, all of whose ranks call `run`. Empty means all ranks, if a launcher started the program.
     std::any communicator;
-
-    /// The defaults, with the variables named above applied. Throws Error.
-    static Options from_environment();
 };
 
 namespace detail {
@@ -44,20 +42,20 @@ Task<> as_task(Start& start) {
 } // namespace detail
 
 /// Runs a job. `start`, which returns Task<> or nothing, runs on worker 0. The job ends when no message is left, or at
-/// `exit`. Returns the status on every rank, or throws Error on every rank with the first failure.
+/// `end_job`. Returns the status on every rank, or throws Error on every rank with the first failure.
 template <class Start>
-int run(Start start, const Options& options = Options::from_environment()) {
+int run(Start start, const Options& options = {}) {
     return detail::run_job([&] { return detail::as_task(start); }, options);
 }
 
 /// `run` for `main`: prints a failure once, and returns its status.
 template <class Start>
-int run_main(Start start, const std::optional<Options>& options = std::nullopt) {
-    return detail::report_failures([&] { return run(start, options ? *options : Options::from_environment()); });
+int run_main(Start start, const Options& options = {}) {
+    return detail::report_failures([&] { return run(start, options); });
 }
 
 /// Ends the job as soon as each worker's running method returns.
-void exit(int status = 0);
+void end_job(int status = 0);
 
 /// Workers are numbered from 0 through all processes.
 int worker();
