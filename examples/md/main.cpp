@@ -127,7 +127,8 @@ public:
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
         if (step > 0)
             total_ += seconds, best_ = std::min(best_, seconds);
-        if ((unreported_ += seconds) < 1 && !energy && step != steps_)
+        unreported_ += seconds;
+        if (unreported_ < 1 && !energy && step != steps_)
             return;
         unreported_ = 0;
         std::printf("%13s %10.6f %10.3f %8.1f", (std::to_string(step) + "/" + std::to_string(steps_)).c_str(), seconds,

@@ -28,8 +28,8 @@ bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digi
 Fields split(std::string_view line) {
     Fields fields;
     for (std::size_t start = 0, end = 0; (start = line.find_first_not_of(" \t\r", end)) != line.npos;) {
-        for (end = start + 1; end < line.size() && !std::strchr(" \t\r", line[end]);)
-            if (++end < line.size() && line[end] == '-' && is_digit(line[end - 1]))
+        for (end = start + 1; end < line.size(); ++end)
+            if (std::strchr(" \t\r", line[end]) || (line[end] == '-' && is_digit(line[end - 1])))
                 break;
         fields.push_back(line.substr(start, end - start));
     }
@@ -83,7 +83,8 @@ std::vector<Particle> read_pqr(const std::string& path) {
     std::size_t line_number = 0;
     for (std::string whole; std::getline(file, whole);) {
         std::string_view line = whole;
-        if (++line_number == 1 && line.starts_with("\xef\xbb\xbf"))
+        ++line_number;
+        if (line_number == 1 && line.starts_with("\xef\xbb\xbf"))
             line.remove_prefix(3);
         line.remove_prefix(std::min(line.find_first_not_of(" \t\r"), line.size()));
         const auto starts = [&](std::string_view record) { return line.starts_with(record); };

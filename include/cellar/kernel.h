@@ -123,14 +123,16 @@ struct Described<Kernel, void (*)(P...)> {
 #define CELLAR_KERNEL_NAME(part, line) CELLAR_KERNEL_JOIN(cellar_kernel_##part, line)
 // The two functions run on any processor, whatever the file is compiled for, so they only pass an address.
 #define CELLAR_KERNEL_AT(number, ...)                                                                                  \
-    static constexpr ::cellar::kernel::Code CELLAR_KERNEL_NAME(code, number){                                          \
+    namespace {                                                                                                        \
+    constexpr ::cellar::kernel::Code CELLAR_KERNEL_NAME(code, number){                                                 \
         &::cellar::kernel::detail::Described<__VA_ARGS__>::declaration, CELLAR_KERNEL_TARGET,                          \
         &::cellar::kernel::detail::Described<__VA_ARGS__>::template entry<>};                                          \
-    [[gnu::constructor]] static void CELLAR_KERNEL_NAME(load, number)() {                                              \
+    [[gnu::constructor]] void CELLAR_KERNEL_NAME(load, number)() {                                                     \
         ::cellar::kernel::enlist(CELLAR_KERNEL_NAME(code, number));                                                    \
     }                                                                                                                  \
-    [[gnu::destructor]] static void CELLAR_KERNEL_NAME(unload, number)() {                                             \
+    [[gnu::destructor]] void CELLAR_KERNEL_NAME(unload, number)() {                                                    \
         ::cellar::kernel::withdraw(CELLAR_KERNEL_NAME(code, number));                                                  \
+    }                                                                                                                  \
     }                                                                                                                  \
     static_assert(true)
 /// Offers a kernel that this source defines to the devices.

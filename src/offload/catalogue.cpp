@@ -83,8 +83,9 @@ Kind::Kind(const std::type_info& type, const std::type_info& label, Portable* (*
 
 Kind::~Kind() {
     const Opened catalogue;
-    auto [entry, end] = catalogue->kinds.equal_range(id);
-    if ((entry = std::find_if(entry, end, [&](const auto& each) { return each.second == this; })) != end)
+    const auto [first, end] = catalogue->kinds.equal_range(id);
+    const auto entry = std::find_if(first, end, [&](const auto& each) { return each.second == this; });
+    if (entry != end)
         catalogue->kinds.erase(entry);
 }
 

@@ -111,8 +111,8 @@ void Process::prepare(Options options) {
     if (one_thread && options.threads > 1)
         throw Error("MPI was started for one thread; use MPI_Init_thread with MPI_THREAD_SERIALIZED, or one worker");
     seats_ = place_workers(cores_of(mine.cpus), place, sharers, one_thread ? 1 : options.threads, cpu_quota());
-    queue_limit =
-        std::min<std::uint64_t>(options.queue_limit ? options.queue_limit : memory_size() / neighbours / 4, INT64_MAX);
+    queue_limit = std::min<std::uint64_t>(
+        options.queue_limit ? options.queue_limit : memory_size() / std::max(neighbours, 1) / 4, INT64_MAX);
     device = open_device(options.device, [this](std::unique_ptr<Launch> launch) {
         Worker* owner = local(launch->origin);
         owner->mailbox.push(std::move(launch));
@@ -181,7 +181,11 @@ void Process::write_timeline() {
     };
     for (const auto& worker : workers_)
         worker->track->write(append);
-    const std::vector<Bytes> all = transport_ ? transport_->gather(std::move(mine)) : std::vector<Bytes>(1, mine);
+    std::vector<Bytes> all;
+    if (transport_)
+        all = transport_->gather(std::move(mine));
+    else
+        all.push_back(std::move(mine));
     if (!timeline_)
         return;
     try {

@@ -47,17 +47,16 @@ struct Traveller {
 };
 
 /// The runtime's own receivers, whose methods are called by message as an actor's are.
-template <class Self>
 class Service : public ActorBase {
 protected:
     Service() : ActorBase(Nothing()) {}
 
 private:
-    const Kind& portable_kind() const override { return label_of<Self>; }
+    const Kind& portable_kind() const override { return label_of<Service>; }
     void portable_state(Pup& /*p*/) override {}
 };
 
-class Shard final : public Service<Shard> {
+class Shard final : public Service {
 public:
     explicit Shard(Worker& worker) : worker_(worker) {}
     ~Shard() override { clear(); }

@@ -327,11 +327,10 @@ Portable* Worker::reconstruct(const Kind& kind) {
     return kind.make();
 }
 
-void Worker::publish_backlog(const Message* cause) {
-    if (process.add_backlog(std::exchange(backlog_, 0) * 16) && cause)
-        throw Error(text("waiting messages hold over ", process.queue_limit >> 20, " MiB, and the latest is for ",
-                         cause->label().name, ". Have the sender await a reply now and then, ",
-                         "or raise CELLAR_QUEUE_LIMIT"));
+void Worker::refuse_flood(const Message& latest) const {
+    throw Error(text("waiting messages hold over ", process.queue_limit >> 20, " MiB, and the latest is for ",
+                     latest.label().name, ". Have the sender await a reply now and then, ",
+                     "or raise CELLAR_QUEUE_LIMIT"));
 }
 
 std::uint32_t Worker::new_collection() {

@@ -59,7 +59,7 @@ struct Circular final : Message {
     Arguments<Method> arguments;
 };
 
-class Worker final : public Service<Worker> {
+class Worker final : public Service {
 public:
     Worker(Process& process, int id);
 
@@ -107,12 +107,14 @@ public:
     void charge(Message& message, std::size_t bytes) {
         const auto units = static_cast<std::uint32_t>(std::min<std::size_t>(bytes / 16 + 1, 1 << 30));
         message.weight += units;
-        if ((backlog_ += units) > backlog_step) [[unlikely]]
-            publish_backlog(&message);
+        backlog_ += units;
+        if (backlog_ > backlog_step && publish_backlog()) [[unlikely]]
+            refuse_flood(message);
     }
     void discharge(const Message& message) {
-        if ((backlog_ -= message.weight) < -backlog_step) [[unlikely]]
-            publish_backlog(nullptr);
+        backlog_ -= message.weight;
+        if (backlog_ < -backlog_step) [[unlikely]]
+            publish_backlog();
     }
 
     /// Runs a method of an actor that is not locked, and then whatever that has made due. `what` names the method.
@@ -202,7 +204,9 @@ private:
     void seal();
     void stamp_slowly(Message& message);
     void send_out(int worker, std::unique_ptr<Message> message);
-    void publish_backlog(const Message* cause);
+    /// Says whether the process is over its limit.
+    bool publish_backlog() { return process.add_backlog(std::exchange(backlog_, 0) * 16); }
+    [[noreturn]] void refuse_flood(const Message& latest) const;
 
     alignas(128) Gate gate_;
     /// In units of 16 bytes.

@@ -109,7 +109,7 @@ void insert(const Address& address, Boxed<Maker> maker);
 
 /// What single actors and elements have in common.
 template <class Self>
-class Receiver : public ActorBase {
+class Receiver : public ActorBase { // NOLINT(bugprone-crtp-*): creation checks that Self is right
 public:
     using ActorType = Self;
 
@@ -151,7 +151,7 @@ private:
 
 /// The base of a single actor: `class Logger : public Actor<Logger>`.
 template <class Self>
-class Actor : public detail::Receiver<Self> {
+class Actor : public detail::Receiver<Self> { // NOLINT(bugprone-crtp-*)
 public:
     /// Constructs one later, on each worker in turn. Messages may be sent to it at once.
     template <class... Arguments>

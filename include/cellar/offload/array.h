@@ -242,7 +242,7 @@ public:
 
 /// The base of an element of an Array, a SparseArray or a Group: `class Block : public Element<Block, 2>`.
 template <class Self, int Dimensions = 1>
-class Element : public detail::Receiver<Self> {
+class Element : public detail::Receiver<Self> { // NOLINT(bugprone-crtp-*)
 public:
     static constexpr int dimensions = Dimensions;
 

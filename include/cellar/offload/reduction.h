@@ -11,7 +11,7 @@ namespace detail {
 
 /// Extends an operation on two values to sequences, item by item.
 template <class Scalar>
-struct ItemByItem {
+struct ItemByItem { // NOLINT(bugprone-crtp-*)
     template <class T>
     void operator()(T& total, const T& more) const {
         if constexpr (Sequence<T>) {
@@ -27,6 +27,14 @@ struct ItemByItem {
     }
 };
 
+template <class T>
+bool is_nan(const T& value) {
+    if constexpr (std::is_floating_point_v<T>)
+        return __builtin_isnan(value);
+    else
+        return false;
+}
+
 } // namespace detail
 
 struct Sum : detail::ItemByItem<Sum> {
@@ -37,11 +45,11 @@ struct Product : detail::ItemByItem<Product> {
 };
 /// Of bools, whether all are true. A NaN wins, so that it cannot hide.
 struct Min : detail::ItemByItem<Min> {
-    static void fold(auto& total, const auto& more) { total = more < total || !(more <= more) ? more : total; }
+    static void fold(auto& total, const auto& more) { total = more < total || detail::is_nan(more) ? more : total; }
 };
 /// Of bools, whether any is true. A NaN wins.
 struct Max : detail::ItemByItem<Max> {
-    static void fold(auto& total, const auto& more) { total = total < more || !(more <= more) ? more : total; }
+    static void fold(auto& total, const auto& more) { total = total < more || detail::is_nan(more) ? more : total; }
 };
 struct Concatenate {
     void operator()(auto& total, auto more) const {
