@@ -7,6 +7,7 @@ import argparse
 import math
 import random
 import re
+from array import array
 from collections.abc import Callable, Sequence
 from os import environ
 from pathlib import Path
@@ -80,23 +81,12 @@ def large() -> None:
     print(f"500,000 particles: {row.split()[2]} G pairs/s.")
 
 
-def force_error(count: int, samples: int) -> float:
-    """The RMS error of some particles' forces, over their RMS size, for charges anywhere in a box."""
-    generator = random.Random(count)
-    half = 50 * (count / 92160) ** (1 / 3)
-    places = [tuple(round(generator.uniform(-half, half), 3) for _ in "xyz") for _ in range(count)]
-    charges = [round(generator.uniform(-1, 1), 4) for _ in range(count)]
-    with TemporaryDirectory() as folder:
-        pqr, out = Path(folder, "box.pqr"), Path(folder, "forces")
-        pqr.write_text(
-            "".join(f"ATOM 1 C X 1 {x} {y} {z} {q} 1\n" for (x, y, z), q in zip(places, charges, strict=True))
-        )
-        output(MD, pqr, "--steps", 0, "--forces", out)
-        found = out.read_text().splitlines()
+def force_error(found: dict[int, str], places: Sequence[Sequence[float]], charges: Sequence[float]) -> float:
+    """The RMS error of some particles' forces, over their RMS size."""
     error = size = 0.0
-    for n in generator.sample(range(count), samples):
+    for n, line in found.items():
         scales = [q / r**3 if (r := math.dist(p, places[n])) else 0 for p, q in zip(places, charges, strict=True)]
-        for axis, value in enumerate(map(float, found[n].split())):
+        for axis, value in enumerate(map(float, line.split())):
             pulls = (scale * (places[n][axis] - p[axis]) for p, scale in zip(places, scales, strict=True))
             exact = COULOMB * charges[n] * math.fsum(pulls)
             error, size = error + (value - exact) ** 2, size + exact**2
@@ -104,8 +94,25 @@ def force_error(count: int, samples: int) -> float:
 
 
 def errors() -> None:
-    for count, samples in (1000, 1000), (50021, 100), (92160, 100), (500_000, 20):
-        print(f"RMS force error of {samples} of {count:,} particles: {force_error(count, samples):.1e}", flush=True)
+    """For charges anywhere in a box, so that some are very close."""
+    for count, samples in (1000, 1000), (50021, 100), (92160, 100), (500_000, 10):
+        generator = random.Random(count)
+        half = 50 * (count / 92160) ** (1 / 3)
+        places = [tuple(round(generator.uniform(-half, half), 3) for _ in "xyz") for _ in range(count)]
+        charges = [round(generator.uniform(-1, 1), 4) for _ in range(count)]
+        with TemporaryDirectory() as folder:
+            pqr, out = Path(folder, "box.pqr"), Path(folder, "forces")
+            atoms = zip(places, charges, strict=True)
+            pqr.write_text("".join(f"ATOM 1 C X 1 {x} {y} {z} {q} 1\n" for (x, y, z), q in atoms))
+            output(MD, pqr, "--steps", 0, "--energy-every", 0, "--forces", out)
+            lines = out.read_text().splitlines()
+        found = {n: lines[n] for n in generator.sample(range(count), samples)}
+        singles = [tuple(array("f", place)) for place in places]
+        print(
+            f"RMS force error of {samples} of {count:,} particles: {force_error(found, singles, charges):.1e};",
+            f"with the rounding of their coordinates, {force_error(found, places, charges):.1e}.",
+            flush=True,
+        )
 
 
 PARTS: dict[str, Callable[[], None]] = {part.__name__: part for part in (actors, ranks, md, large, errors)}

@@ -71,9 +71,8 @@ private:
 
 class Patch : public Element<Patch> {
 public:
-    void fill(std::vector<Particle> particles, const Vector& centre, const Array<Compute>& computes) {
+    void fill(std::vector<Particle> particles, const Array<Compute>& computes) {
         particles_ = std::move(particles);
-        centre_ = centre;
         computes_ = computes;
         velocities_.resize(particles_.size());
         forces_.resize(particles_.size());
@@ -128,7 +127,7 @@ private:
         for (std::size_t n = 0; n < particles_.size(); ++n) {
             for (int axis = 0; axis < 3; ++axis) {
                 const double place = particles_[n].place[axis] += time * velocities_[n][axis];
-                (*positions)[4 * n + axis] = static_cast<float>(place - centre_[axis]);
+                (*positions)[4 * n + axis] = static_cast<float>(place);
             }
             (*positions)[4 * n + 3] = particles_[n].charge;
         }
@@ -137,8 +136,6 @@ private:
 
     std::vector<Particle> particles_;
     std::vector<Vector> velocities_, forces_;
-    /// The kernel's origin. Floats are finest near zero.
-    Vector centre_{};
     Array<Compute> computes_;
     double potential_ = 0;
     std::int64_t missing_ = 0;
@@ -156,16 +153,12 @@ Simulation::Simulation(const std::vector<Particle>& particles, std::size_t patch
     const auto patches = static_cast<std::int64_t>((count + size - 1) / size);
     if (patches > 4096)
         throw cellar::Error("that makes " + std::to_string(patches) + " patches, too many to pair; make them larger");
-    Vector centre{};
-    for (const Particle& particle : particles)
-        for (int axis = 0; axis < 3; ++axis)
-            centre[axis] += particle.place[axis] / static_cast<double>(count);
 
     patches_ = Array<Patch>::create(patches);
     const auto computes = Array<Compute>::create({pair_number(patches, 0), Placement::round_robin, true}, patches_);
     const auto boundary = [&](std::int64_t patch) { return particles.begin() + count * patch / patches; };
     for (std::int64_t patch = 0; patch < patches; ++patch)
-        patches_[patch].send<&Patch::fill>(std::vector(boundary(patch), boundary(patch + 1)), centre, computes);
+        patches_[patch].send<&Patch::fill>(std::vector(boundary(patch), boundary(patch + 1)), computes);
 }
 
 Future<Energy> Simulation::step(double femtoseconds, bool with_potential) const {
