@@ -22,7 +22,8 @@ conformance: all
 
 bench: runnable
 	@scripts/install-packages bench
-	@cmake --build build --target ps3_sdk
+	cmake -B build --log-level=WARNING
+	cmake --build build --target offload_benchmarks ps3_sdk
 	@python3 benchmarks/bench.py $(ARGS)
 
 # clang-tidy needs the files that the build generates.

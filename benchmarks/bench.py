@@ -11,6 +11,7 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 import bench_compiler
+import bench_offload
 import bench_ppe
 import bench_spes
 from measure import BUILD, MANDELBROT, WORKLOADS, Runner, workload_options
@@ -80,7 +81,11 @@ def main() -> None:
     parser.add_argument("--compiler", action="store_true", help="measure only the compiler")
     parser.add_argument("--spes", action="store_true", help="measure only a PPE program with its SPEs")
     parser.add_argument("--ppe", action="store_true", help="measure only the PPE, beside qemu")
+    parser.add_argument("--offload", action="store_true", help="measure only the offload runtime and cellar-md")
     arguments = parser.parse_args()
+    if arguments.offload:
+        bench_offload.report()
+        return
     if arguments.spes or arguments.ppe:
         (bench_spes if arguments.spes else bench_ppe).report()
         return
@@ -93,7 +98,7 @@ def main() -> None:
     if not arguments.elf:
         bench_compiler.report()
     if not arguments.elf and not arguments.compiler:
-        for part in bench_ppe, bench_spes:
+        for part in bench_ppe, bench_spes, bench_offload:
             print()
             part.report()
 

@@ -14,18 +14,24 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
 add_link_options(-Wl,--gc-sections,--as-needed)
 # The runtime alone is built by compilers whose warnings nobody has seen.
 if(NOT CELLAR_OFFLOAD_ONLY)
-    add_compile_options(-Werror)
+    set(strictness -Werror)
     add_link_options(-fuse-ld=lld-19)
 endif()
 if(CELLAR_SANITIZE)
-    add_compile_options(-fsanitize=${CELLAR_SANITIZE} -fno-sanitize-recover=all -O1
-                        $<IF:$<CXX_COMPILER_ID:Clang>,-gline-tables-only,-g1>)
+    set(sanitizing -fsanitize=${CELLAR_SANITIZE} -fno-sanitize-recover=all -O1
+                   $<IF:$<CXX_COMPILER_ID:Clang>,-gline-tables-only,-g1>)
     add_link_options(-fsanitize=${CELLAR_SANITIZE})
 endif()
+
+# For the folders that are added after it, with any flags that name a processor.
+function(cellar_compile_for)
+    set_property(DIRECTORY PROPERTY COMPILE_OPTIONS -Wall -Wextra ${strictness} -Wno-missing-field-initializers ${ARGN}
+                 -ffunction-sections -fdata-sections ${sanitizing})
+endfunction()
+cellar_compile_for()
 
 # With relative paths, the compiler's cache also serves a copy of the sources, such as pip makes.
 foreach(language C CXX)
@@ -38,7 +44,7 @@ find_package(Threads REQUIRED)
 
 # For the folders that are added after it. The offload runtime comes before, and runs on any x86-64.
 macro(cellar_require_llvm)
-    add_compile_options(-march=x86-64-v3)
+    cellar_compile_for(-march=x86-64-v3)
     find_package(fmt REQUIRED)
     find_package(CLI11 REQUIRED)
     find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)

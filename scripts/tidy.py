@@ -26,6 +26,8 @@ SPU_FOLDERS = [
     ROOT / name
     for name in ("sdk", "examples", "benchmarks", "tests/sdk/programs", "tests/back/programs", "tests/lv2/spe")
 ]
+# The offload runtime's programs are for the host, though the SPU's folders hold them.
+HOST_FOLDERS = [ROOT / name for name in ("examples/hello", "examples/jacobi", "examples/md", "benchmarks/offload")]
 # These win over the SPU's folders that hold them.
 PPE_FOLDERS = [
     *(ROOT / name for name in ("sdk/ppu", "sdk/both", "benchmarks/ppe", "benchmarks/spes/ppe")),
@@ -120,6 +122,7 @@ def main() -> int:
     database = json.loads((BUILD / "compile_commands.json").read_text())
     entries = {entry["file"]: entry for entry in database if Path(entry["file"]).resolve() in wanted}
     wanted -= {Path(file).resolve() for file in entries}
+    wanted = {file for file in wanted if not any(map(file.is_relative_to, HOST_FOLDERS))}
     entries |= {str(file): spu_entry(file) for file in wanted if any(map(file.is_relative_to, SPU_FOLDERS))}
     entries |= {str(file): ppe_entry(file) for file in wanted if any(map(file.is_relative_to, PPE_FOLDERS))}
     entries |= {str(file): ps3_entry(file) for file in wanted if any(map(file.is_relative_to, PS3_FOLDERS))}
