@@ -1,6 +1,6 @@
 #include "bindings.h"
 
-#include <nanobind/stl/string_view.h>
+#include <cstring>
 
 namespace cellar::python {
 namespace {
@@ -11,8 +11,8 @@ PyObject* fault_type = nullptr;
 
 void raise(const Error& error) {
     const nb::handle type = error.exit_status() == refused_status ? error_type : fault_type;
-    const std::string_view text = error.what();
-    const nb::object exception = type(nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")));
+    const char* text = error.what();
+    const nb::object exception = type(nb::steal(PyUnicode_DecodeUTF8(text, std::strlen(text), "replace")));
     exception.attr("exit_status") = error.exit_status();
     PyErr_SetObject(type.ptr(), exception.ptr());
 }

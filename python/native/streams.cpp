@@ -38,8 +38,7 @@ std::span<Activity> activities() {
 
 Activity& activity_of(std::string_view name) {
     for (Activity& activity : activities())
-        if (name.size() == activity.target.name.size() &&
-            strncasecmp(name.data(), activity.target.name.data(), name.size()) == 0)
+        if (strcasecmp(std::string(name).c_str(), std::string(activity.target.name).c_str()) == 0)
             return activity;
     throw Error(fmt::format("there is no target '{}': use 'spu' or 'ppu'", name));
 }

@@ -46,7 +46,7 @@ inline const Mnemonic& by_width(Type type, const Mnemonic& byte, const Mnemonic&
 }
 
 /// Throws Error unless it is an integer of 32 bits.
-const Value& require_word(const Value& value, const char* role);
+Value require_word(const Value& value, const char* role);
 
 /// Holds temporary registers until it is destroyed.
 class Evaluation {

@@ -160,7 +160,7 @@ Quadword pack(Type type, std::span<const Number> numbers) {
     return words;
 }
 
-const Value& require_word(const Value& value, const char* role) {
+Value require_word(const Value& value, const char* role) {
     if (value.node().is_literal() ? !value.integer() : is_float(value.type()) || size_of(value.type()) != 4)
         refuse("{} must be an integer of 32 bits", role);
     if (value.node().is_literal())

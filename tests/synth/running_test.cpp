@@ -169,7 +169,7 @@ TEST_F(Running, NamesEachStall) {
 
 TEST_F(Running, SavesWhatCellarRunAndEmbedspuTake) {
     const test::Scratch scratch;
-    for (Stream code : {on_spu, on_ppu}) {
+    for (const Stream& code : {on_spu, on_ppu}) {
         Variable sum(code, code.result(), Type::i32);
         Loop loop = count(code, 10);
         loop.parallel = true;
