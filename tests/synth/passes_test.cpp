@@ -130,7 +130,7 @@ private:
 std::vector<std::uint8_t> outcome(const Processor& cell, const Target& target, StreamOptions options, unsigned seed) {
     const Stream code(target, options);
     Writer(code, seed).write();
-    std::vector<std::uint8_t> memory(1024);
+    std::vector<std::uint8_t> memory(1024, 0xff);
     cell.run({code, {cell.lend(std::span(memory))}});
     return memory;
 }
@@ -139,7 +139,7 @@ TEST(Passes, KeepTheMeaningOfRandomPrograms) {
     const Processor cell(Options{.engine = Engine::interpreter, .limit = 1'000'000});
     for (unsigned seed = 0; seed < test::cases(200); ++seed) {
         const auto plain = outcome(cell, spu::target(), {}, seed);
-        ASSERT_THAT(plain, testing::Contains(testing::Ne(0)));
+        ASSERT_THAT(plain, testing::Contains(testing::Ne(0xff)));
         for (const StreamOptions options : {StreamOptions{true, false}, {false, true}, {true, true}})
             ASSERT_EQ(outcome(cell, spu::target(), options, seed), plain)
                 << seed << ": " << options.allocate << options.schedule;
