@@ -20,11 +20,17 @@ struct View : Py_buffer {
     View(const View&) = delete;
     View& operator=(const View&) = delete;
     ~View() {
-        if (!Py_IsInitialized())
+        if (!Py_IsInitialized()) {
+            pin.release();
             return;
+        }
         const nb::gil_scoped_acquire lock;
+        pin.reset();
         PyBuffer_Release(this);
     }
+
+    /// NumPy's `resize(refcheck=False)` heeds only a weak reference.
+    nb::object pin;
 
     std::string_view layout() const { return format ? format : "B"; }
 };
@@ -32,11 +38,28 @@ struct View : Py_buffer {
 /// Reads an item's format, as PEP 3118 writes it, for the bytes that must be swapped.
 class FormatReader {
 public:
-    explicit FormatReader(std::string_view format) : format_(format), rest_(format) { read_members(); }
-
-    std::vector<HostArray::Swap> swaps;
+    static std::vector<HostArray::Swap> swaps_of(std::string_view format, std::size_t item_size) {
+        FormatReader reader(format, false);
+        // Before Python 3.12, ctypes leaves a structure's padding out, and calls a packed one a byte. NumPy, which
+        // never writes '<' here, may leave out only the padding at the end.
+        const bool ctypes = format.find('<') != format.npos;
+        if (reader.offset_ != item_size && ctypes)
+            reader = FormatReader(format, true);
+        if (reader.offset_ != item_size && (ctypes || !format.starts_with('T')))
+            throw Error(
+                fmt::format("items of {} bytes do not match their format '{}', as with unions and packed ctypes "
+                            "structures. Use a NumPy record array",
+                            item_size, format));
+        return std::move(reader.swaps_);
+    }
 
 private:
+    FormatReader(std::string_view format, bool padded) : format_(format), rest_(format), padded_(padded) {
+        read_members();
+    }
+
+    void align(std::size_t size) { offset_ = (offset_ + size - 1) & -size; }
+
     char take() {
         if (rest_.empty())
             refuse();
@@ -50,7 +73,9 @@ private:
         return count;
     }
 
-    void read_members() {
+    /// Returns the size of the largest number among them.
+    std::size_t read_members() {
+        std::size_t largest = 1;
         while (!rest_.empty() && !accept('}')) {
             std::size_t count = 1;
             for (bool more = accept('('); more; more = take() == ',')
@@ -59,19 +84,23 @@ private:
                 order_ = take();
             count *= read_count();
             count *= accept('Z') ? 2 : 1;
-            if (const char letter = take(); letter != 'T') {
-                add_numbers(letter, count);
-            } else {
-                take();
-                for (const std::string_view members = rest_; count-- > 0; read_members())
-                    rest_ = members;
-            }
+            const char letter = take();
+            largest = std::max(largest, letter == 'T' ? add_structures(count) : add_numbers(letter, count));
             for (bool in_name = accept(':'); in_name;)
                 in_name = take() != ':';
         }
+        return largest;
     }
 
-    void add_numbers(char letter, std::size_t count) {
+    std::size_t add_structures(std::size_t count) {
+        take();
+        const std::size_t alignment = padded_ ? FormatReader(*this).read_members() : 1;
+        for (const std::string_view members = rest_; align(alignment), count-- > 0; read_members())
+            rest_ = members;
+        return alignment;
+    }
+
+    std::size_t add_numbers(char letter, std::size_t count) {
         const auto among = [letter](std::string_view letters) { return letters.find(letter) != letters.npos; };
         const bool native = order_ == '@' || order_ == '^';
         const std::size_t size = among("xcbB?sp")                            ? 1
@@ -81,11 +110,12 @@ private:
                                                                              : 0;
         if (size == 0)
             refuse();
-        if (order_ == '@')
-            offset_ = (offset_ + size - 1) & -size;
+        if (order_ == '@' || padded_)
+            align(size);
         for (std::size_t n = 0; n < count && size > 1 && order_ != '>' && order_ != '!'; ++n)
-            swaps.push_back({offset_ + n * size, size});
+            swaps_.push_back({offset_ + n * size, size});
         offset_ += count * size;
+        return size;
     }
 
     [[noreturn]] void refuse() const {
@@ -94,16 +124,41 @@ private:
     }
 
     std::string_view format_, rest_;
+    bool padded_;
+    std::vector<HostArray::Swap> swaps_;
     char order_ = '@';
     std::size_t offset_ = 0;
 };
 
+/// The format of a NumPy record loses the padding at the end of one that is nested, so this follows the `dtype`.
+void add_record_swaps(nb::handle dtype, std::size_t offset, std::vector<HostArray::Swap>& swaps) {
+    const auto size = nb::cast<std::size_t>(dtype.attr("itemsize"));
+    if (const nb::object inner = dtype.attr("base"); !inner.is(dtype)) {
+        for (std::size_t at = 0; at < size; at += nb::cast<std::size_t>(inner.attr("itemsize")))
+            add_record_swaps(inner, offset + at, swaps);
+    } else if (const nb::object names = dtype.attr("names"); !names.is_none()) {
+        for (const nb::handle name : names) {
+            const nb::object field = dtype.attr("fields")[name];
+            add_record_swaps(field[0], offset + nb::cast<std::size_t>(field[1]), swaps);
+        }
+    } else if (size != 0) {
+        const View one(nb::module_::import_("numpy").attr("empty")(1, dtype));
+        for (const HostArray::Swap& swap : FormatReader::swaps_of(one.layout(), size))
+            swaps.push_back({offset + swap.offset, swap.size});
+    }
+}
+
 std::shared_ptr<Buffer> lend(nb::handle object, const Processor& processor, bool in_place = false) {
     const auto view = std::make_shared<View>(object);
+    if (PyType_SUPPORTS_WEAKREFS(Py_TYPE(object.ptr())))
+        view->pin = nb::weakref(object);
     HostArray array{.data = static_cast<std::uint8_t*>(view->buf),
                     .item_size = static_cast<std::size_t>(view->itemsize),
-                    .swaps = FormatReader(view->layout()).swaps,
                     .writable = !view->readonly};
+    if (view->layout().starts_with('T') && nb::hasattr(object, "dtype"))
+        add_record_swaps(object.attr("dtype"), 0, array.swaps);
+    else
+        array.swaps = FormatReader::swaps_of(view->layout(), view->itemsize);
     for (int n = 0; n < view->ndim && view->strides; ++n)
         array.axes.push_back({static_cast<std::size_t>(view->shape[n]), view->strides[n]});
     if (!view->strides)

@@ -20,11 +20,13 @@ void raise(const Error& error) {
 } // namespace
 
 const Processor& default_processor() {
-    static const Processor* const processor = [] {
-        const auto* made = new Processor;
+    static const Processor* processor = nullptr;
+    if (!processor) {
+        const auto* made = processor = new Processor;
         nb::module_::import_("atexit").attr("register")(nb::cpp_function([made] { made->cancel_all(); }));
-        return made;
-    }();
+        nb::module_::import_("os").attr("register_at_fork")("after_in_child"_a =
+                                                                nb::cpp_function([] { processor = nullptr; }));
+    }
     return *processor;
 }
 

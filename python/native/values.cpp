@@ -279,8 +279,14 @@ void bind_loops(nb::module_& module) {
             "__init__",
             [](OverBlocks* self, Code& code, nb::handle array, nb::handle bytes, nb::handle block, unsigned buffers,
                std::vector<std::uint32_t> places, bool loads, bool stores, bool parallel) {
+                const Value size = size_or_whole(bytes, array, code);
+                if (stores && is_array(array) && size.integer().value_or(0) % sizeof(Quadword) &&
+                    size.integer() != size_or_whole(nb::none(), array, code).integer())
+                    throw Error(fmt::format("storing {} bytes would change the rest of the last vector too. Give a "
+                                            "multiple of 16, or a slice of the array",
+                                            *size.integer()));
                 const auto made =
-                    std::make_shared<spu::Blocks>(code.stream, to_value(array, code), size_or_whole(bytes, array, code),
+                    std::make_shared<spu::Blocks>(code.stream, to_value(array, code), size,
                                                   std::clamp<std::int64_t>(to_integer(block), 0, UINT32_MAX));
                 made->buffers = buffers, made->places = std::move(places);
                 made->loads = loads, made->stores = stores, made->parallel = parallel;

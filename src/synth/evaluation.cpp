@@ -163,8 +163,9 @@ Variable& Variable::operator=(const Value& value) {
     return *this;
 }
 
-void assign(Stream& code, const Value& to, const Value& value) {
+void assign(Stream& code, const Value& to, const Value& from) {
     const Register reg = register_of(code, to);
+    const Value value = settled(from, to.type(), *reg.bank);
     const Type a = to.type(), b = value.type();
     if (const Bank* bank = value.node().bank; bank && bank != reg.bank)
         refuse("cannot assign a {} value to a {} register. Move it through memory", bank->name, reg.bank->name);

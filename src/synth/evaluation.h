@@ -19,6 +19,10 @@ struct Value::Node {
     Type type = Type::bits;
     /// What an operation works on. A comparison's result is `bits`, and may be in another bank.
     Type operand_type = Type::bits;
+    /// For a mask in a vector: the type that was compared, whose width its lanes have.
+    Type compared = Type::bits;
+    /// Whether its data are all numbers, as in `select(x > 2, 1, 0)`. Like them, it takes the type of what it meets.
+    bool open = false;
     const Bank* bank = nullptr;
     const Bank* operand_bank = nullptr;
     /// Of the tree.
@@ -47,6 +51,9 @@ inline const Mnemonic& by_width(Type type, const Mnemonic& byte, const Mnemonic&
 
 /// Throws Error unless it is an integer of 32 bits.
 Value require_word(const Value& value, const char* role);
+
+/// An open value with that type, or any other as it is.
+Value settled(const Value& value, Type type, const Bank& bank);
 
 /// Holds temporary registers until it is destroyed.
 class Evaluation {

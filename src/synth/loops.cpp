@@ -30,7 +30,13 @@ Type Loop::compared_as() const {
     const std::optional<i64> first = start.integer(), last = stop.integer();
     if (first && last)
         return std::min(*first, *last + std::min<i64>(step, 0)) < 0 ? Type::i32 : Type::u32;
-    return step < 0 || first.value_or(0) < 0 || last.value_or(0) < 0 ? Type::i32 : type;
+    if (step < 0 || first.value_or(0) < 0 || last.value_or(0) < 0)
+        return Type::i32;
+    const auto is_unsigned = [](const Value& bound) {
+        return bound.type() == Type::u32 || bound.integer() > INT32_MAX;
+    };
+    const bool may_be_negative = start.type() == Type::i32 || stop.type() == Type::i32;
+    return (is_unsigned(start) || is_unsigned(stop)) && !may_be_negative ? Type::u32 : type;
 }
 
 Value Loop::compare(const Value& counter, const Value& limit, bool goes_on) const {
@@ -96,7 +102,8 @@ std::vector<Variable> Loop::open() {
             held_[0] += ((rank(code_) * share + least(rank(code_), extra)) * step).as(type);
             limit_ = settle(counter() + ((share - (rank(code_) < extra)) * step).as(type));
         } else {
-            limit_ = settle(stop);
+            // The body may change a variable.
+            limit_ = stop.held_in() ? hold(type, stop.as(type)) : settle(stop);
         }
         const Label top = code_.label();
         next_ = code_.label(), done_ = code_.label(), end_ = code_.label();
@@ -233,9 +240,10 @@ void Zip::put_back() {
 }
 
 void Zip::finish() {
-    for (Loop* member : members_) {
-        member->finish();
-        member->leave();
+    // What they have taken is given back in the opposite order.
+    for (auto member = members_.rbegin(); member != members_.rend(); ++member) {
+        (*member)->finish();
+        (*member)->leave();
     }
 }
 

@@ -144,6 +144,9 @@ public:
 
     void import_changes(bool alone) override {
         const std::lock_guard lock(mutex_);
+        // An earlier run may have stored the whole of the last vector.
+        if (alone && !placed)
+            std::memset(bytes().data() + size, 0, -size % sizeof(Quadword));
         for_each_piece(array, [&](const Piece& piece) {
             piece.read(items_);
             u8 *guest = &bytes()[piece.offset], *agreed = &agreed_[piece.offset];

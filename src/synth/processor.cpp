@@ -140,6 +140,8 @@ Timing Processor::time(Job job, const Poll& poll) const {
 }
 
 void Processor::cancel_all() const {
+    if (parts_->inherited())
+        return;
     {
         std::unique_lock lock(parts_->mutex);
         for (Run::State* run : parts_->live) {

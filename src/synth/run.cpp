@@ -99,6 +99,8 @@ Register result_of(const Run::State& run, Type type, bool vector) {
 Run::State::State(std::shared_ptr<Processor::Parts> owner, Job given)
     : parts(std::move(owner)), job(std::move(given)),
       backend(job.image ? job.image->backend : backend_of(spu::target())) {
+    if (parts->inherited())
+        refuse("this processor was made before fork. Make the stream or program, and any processor, in the child");
     job.buffers = buffers_of(job);
     for (const std::shared_ptr<Buffer>& buffer : job.buffers)
         parts->memory.require_own(*buffer);

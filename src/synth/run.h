@@ -6,6 +6,8 @@
 #include "synth/core.h"
 #include "synth/memory.h"
 
+#include <unistd.h>
+
 namespace cellar::synth {
 
 struct Processor::Parts {
@@ -18,6 +20,10 @@ struct Processor::Parts {
         std::vector<Core*> idle;
     };
 
+    /// A child of `fork` has none of its threads.
+    bool inherited() const { return getpid() != maker; }
+
+    const pid_t maker = getpid();
     machine::Chip chip;
     Memory memory;
 

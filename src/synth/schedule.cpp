@@ -113,6 +113,8 @@ private:
             const u32 value = field.extract(item.word);
             if (field.bank)
                 access.base = {value, registers[{field.bank, value}].writer};
+            else if (field.kind == Field::Kind::address)
+                access.offset = value & -sizeof(Quadword);
             else if (field.kind != Field::Kind::distance)
                 access.offset = value;
         }

@@ -58,50 +58,107 @@ Type join(Operator op, const Bank& bank, Type a, Type b) {
     refuse("cannot apply {} to {} and {}. Cast one to the other's type", name_of(op), name_of(a), name_of(b));
 }
 
-Value::Node operation(Operator op, std::vector<Value> operands) {
-    const std::size_t wanted = op >= Operator::multiply_add ? 3 : op >= Operator::negate ? 1 : 2;
-    if (operands.size() != wanted)
-        refuse("{} takes {} operands, not {}", name_of(op), wanted, operands.size());
+bool is_real(const Number& number) { return std::holds_alternative<double>(number); }
+bool is_shift(Operator op) { return op == Operator::shift_left || op == Operator::shift_right; }
+
+Type integer_type(unsigned bytes, bool with_sign) {
+    return static_cast<Type>(static_cast<u8>(bytes == 1 ? Type::u8 : bytes == 2 ? Type::u16 : Type::u32) + with_sign);
+}
+
+/// The type whose width a value's lanes have, which for a mask is not its own.
+Type lanes_of(const Value& value) { return value.type() == Type::bits ? value.node().compared : value.type(); }
+
+bool holds_float(const Value& value) {
+    return is_float(value.type()) || std::ranges::any_of(value.node().numbers, is_real);
+}
+
+/// For data that has no type of its own, under a shift's count or a selection's mask with those lanes.
+Type natural_type(Operator op, std::span<const Value> data, Type lanes) {
+    if (std::ranges::any_of(data, holds_float))
+        return lanes == Type::f64 ? lanes : Type::f32;
+    if (is_shift(op) && data[0].integer())
+        return integer_type(size_of(lanes), *data[0].integer() < 0 || is_signed(lanes));
+    const i64 most = (i64{1} << (8 * std::min(size_of(lanes), 4U) - 1)) - 1;
+    return integer_type(size_of(lanes), std::ranges::none_of(data, [most](const Value& value) {
+                            return value.integer() > most || (value.node().open && !is_signed(value.type()));
+                        }));
+}
+
+void check_shift(const Value::Node& node, const Value& count) {
+    const unsigned width = 8 * size_of(node.operand_type);
+    if (is_float(node.type) || is_float(count.type()))
+        refuse("cannot apply {} to a float. Cast it to an integer type", name_of(node.op));
+    if (count.integer() && (count.integer() < 0 || count.integer() >= width))
+        refuse("cannot shift {} by {}: give 0 to {}", name_of(node.operand_type), *count.integer(), width - 1);
+    if (count.type() != Type::bits && 8 * size_of(count.type()) != width)
+        refuse("cannot shift {} by {}. Give a count of the same width", name_of(node.operand_type),
+               name_of(count.type()));
+}
+
+/// Other operations take a number as a pattern of bits, with either sign.
+void check_ordered(Type type, const Value& number) {
+    if (!number.integer() || type == Type::bits || is_float(type))
+        return;
+    const i64 span = i64{1} << 8 * size_of(type), least = is_signed(type) ? -span / 2 : 0;
+    if (number.integer() < least || number.integer() >= least + span)
+        refuse("{} is not a value of type {}. Give {} to {}, or cast the variable", *number.integer(), name_of(type),
+               least, least + span - 1);
+}
+
+/// `wanted` and its bank are for an operation that turns out to be open.
+Value::Node operation(Operator op, std::vector<Value> operands, Type wanted = Type::bits, const Bank* in = nullptr) {
+    const std::size_t arity = op >= Operator::multiply_add ? 3 : op >= Operator::negate ? 1 : 2;
+    if (operands.size() != arity)
+        refuse("{} takes {} operands, not {}", name_of(op), arity, operands.size());
     if (op == Operator::divide && operands[1].integer() == 0)
         refuse("this divides by zero");
     if (const std::optional<i64> number = fold(op, operands))
         return {.numbers = {*number}};
 
-    const bool shifts = op == Operator::shift_left || op == Operator::shift_right;
     // A shift's count and a selection's mask have types of their own.
-    const auto data = std::span(operands).subspan(op == Operator::select, shifts ? 1 : std::dynamic_extent);
+    const auto data = std::span(operands).subspan(op == Operator::select, is_shift(op) ? 1 : std::dynamic_extent);
     Value::Node node{.op = op};
     for (const Value& operand : data) {
         const Bank* bank = operand.node().bank;
-        if (bank && node.bank && bank != node.bank)
+        if (!bank || operand.node().open)
+            continue;
+        if (node.bank && bank != node.bank)
             refuse("cannot apply {} to a {} and a {} register. Move one through memory", name_of(op), node.bank->name,
                    bank->name);
-        node.bank = node.bank ?: bank;
-        node.type = node.bank ? join(op, *node.bank, node.type, operand.type()) : operand.type();
+        node.bank = bank;
+        node.type = join(op, *bank, node.type, operand.type());
+        node.compared = std::max(node.compared, operand.node().compared);
     }
     if (!node.bank) {
-        const Value& control = operands[shifts];
-        node.bank = control.node().bank;
-        if (!node.bank)
+        const auto guide = std::ranges::find_if(operands, [](const Value& value) { return value.node().bank; });
+        if (guide == operands.end())
             refuse("{} has only numbers to work on. Put one of them in a variable", name_of(op));
-        if (std::holds_alternative<double>(data[0].node().numbers[0]))
-            node.type = Type::f32;
+        node.bank = in ?: guide->node().bank;
+        node.type = wanted != Type::bits ? wanted : natural_type(op, data, lanes_of(*guide));
+        node.open = !is_shift(op) && !is_comparison(op);
     }
-    for (const Value& operand : data)
+    node.operand_type = node.type;
+    if (node.type == Type::bits && size_of(node.compared) < 4)
+        node.operand_type = integer_type(size_of(node.compared), false);
+    else if (node.type == Type::bits && node.compared == Type::f64 && std::ranges::any_of(data, holds_float))
+        node.operand_type = Type::f64;
+
+    for (Value& operand : data) {
+        operand = settled(operand, node.operand_type, *node.bank);
         if (operand.node().is_literal())
-            pack(node.type, operand.node().numbers);
-    if (shifts && (is_float(node.type) || is_float(operands[1].type())))
-        refuse("cannot apply {} to a float. Cast it to an integer type", name_of(op));
-    if (const std::optional<i64> count = operands[shifts].integer();
-        shifts && count && (*count < 0 || *count >= 8 * size_of(node.type)))
-        refuse("cannot shift {} by {}: give 0 to {}", name_of(node.type), *count, 8 * size_of(node.type) - 1);
+            pack(node.operand_type, operand.node().numbers);
+        if (op == Operator::divide || (op >= Operator::less && op <= Operator::greater_equal))
+            check_ordered(node.type, operand);
+    }
+    if (is_shift(op))
+        check_shift(node, operands[1]);
     if (op <= Operator::subtract && !is_float(node.type) && operands[1].integer() == 0)
         return operands[0].node();
 
-    node.operand_type = node.type;
     node.operand_bank = node.bank;
     if (is_comparison(op)) {
         node.type = Type::bits;
+        node.compared = node.bank->masks ? Type::bits : node.operand_type;
         node.bank = node.bank->masks ?: node.bank;
     }
     node.operands = std::move(operands);
@@ -116,7 +173,7 @@ const Bank& result_bank(const Form& form) {
 
 u64 lane_bits(Type type, unsigned bytes, const Number& number) {
     const double* real = std::get_if<double>(&number);
-    if (is_float(type) || (real && type == Type::bits && bytes >= 4)) {
+    if (is_float(type)) {
         const double value = real ? *real : static_cast<double>(std::get<i64>(number));
         return bytes == 8 ? std::bit_cast<u64>(value) : std::bit_cast<u32>(static_cast<float>(value));
     }
@@ -149,6 +206,8 @@ Quadword pack(Type type, std::span<const Number> numbers) {
     if (count != 1 && count != 16 / bytes)
         refuse("a vector of {} has {} lanes, not {}. Give a number for each, or one for all", name_of(type), 16 / bytes,
                count);
+    if (type == Type::bits && bytes >= 4 && std::ranges::any_of(numbers, is_real))
+        type = Type::f32;
     Quadword words{};
     for (unsigned lane = 0; lane < 16 / bytes; ++lane) {
         const u64 bits = lane_bits(type, bytes, numbers[lane % count]);
@@ -166,6 +225,13 @@ Value require_word(const Value& value, const char* role) {
     if (value.node().is_literal())
         pack(Type::u32, value.node().numbers);
     return value;
+}
+
+Value settled(const Value& value, Type type, const Bank& bank) {
+    const Value::Node& node = value.node();
+    if (!node.open || type == Type::bits || (type == node.type && &bank == node.bank))
+        return value;
+    return Value(operation(node.op, node.operands, type, &bank));
 }
 
 Value::Value(Node node) {
@@ -202,10 +268,14 @@ Value::Value(const Form& form, std::vector<Value> operands)
 Type Value::type() const { return node_->type; }
 
 Value Value::as(Type type) const {
-    if (node_->is_literal() || type == node_->type)
+    if (node_->is_literal())
+        return is_float(type) && integer() ? Value(static_cast<double>(*integer())) : *this;
+    if (type == node_->type && !node_->open)
         return *this;
-    Node node = *node_;
+    Node node = settled(*this, type, *node_->bank).node();
     node.type = type;
+    node.compared = Type::bits;
+    node.open = false;
     return Value(std::move(node));
 }
 

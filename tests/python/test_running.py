@@ -222,3 +222,66 @@ def test_each_language_compiles_or_says_why_not():
         twice.call("f", bytes(1 << 18))
     with pytest.raises(cellar.CompileError, match=r"kernel.c:1:\d+: error"):
         cellar.compile("int f(void) { return x; }")
+
+
+def test_a_function_that_does_not_return_is_a_fault():
+    kernel = cellar.compile("""
+        #include <stdlib.h>
+        int leave(int status) { exit(status); }
+        int halt(void) { __asm__ volatile("stop 7"); return 1; }
+    """)
+    for call in ("leave", 0), ("leave", 3), ("halt",):
+        with pytest.raises(cellar.Fault, match=f"{call[0]} did not return"):
+            kernel.call(*call)
+
+
+def test_ctypes_structures_keep_their_padding():
+    class Inner(ctypes.Structure):
+        _fields_ = (("c", ctypes.c_byte), ("d", ctypes.c_double), ("h", ctypes.c_short))
+
+    class Outer(ctypes.Structure):
+        _fields_ = (("c", ctypes.c_byte), ("inner", Inner * 2), ("i", ctypes.c_int))
+
+    class Either(ctypes.Union):
+        _fields_ = (("c", ctypes.c_byte), ("i", ctypes.c_int))
+
+    values = (Outer * 2).from_buffer_copy(np.random.default_rng(0).bytes(2 * ctypes.sizeof(Outer)))
+    read = cellar.Processor.default().read
+    assert read(values) == read(np.frombuffer(values, np.dtype(Outer)))
+    with pytest.raises(cellar.Error, match="do not match their format"):
+        read((Either * 2)())
+
+
+def test_an_array_cannot_be_resized_by_force_under_a_run():
+    values = np.zeros(1000)
+    run = endless("spu").start(values)
+    with pytest.raises(ValueError, match="cannot resize"):
+        values.resize(1, refcheck=False)
+    run.cancel()
+
+
+def test_the_rest_of_an_arrays_last_vector_starts_as_zero():
+    values, code = np.ones(5, np.int32), Stream()
+    total = Variable(code, cellar.i32, 0, reg=code.result())
+    blocks = cellar.Blocks(code, values, stores=True)
+    for block in blocks:
+        for x in Elements(code, block, blocks.size / 4, cellar.i32):
+            total += x
+            x += 1
+    assert [sum(code.run().lanes()) for _ in range(2)] == [5, 10]
+
+
+def test_a_child_of_fork_gets_a_processor_of_its_own():
+    before = Stream()
+    before.start().join()
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            signal.alarm(20)
+            Stream().start().join()
+            with pytest.raises(cellar.Error, match="before fork"):
+                before.start()
+            status = 0
+        finally:
+            os._exit(status)
+    assert os.waitpid(child, 0)[1] == 0

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cellar
-from cellar import Loop, Stream, Variable, f32, i32, ppu, spu, u32
+from cellar import Loop, Stream, Variable, f32, f64, i8, i16, i32, ppu, select, spu, u16, u32
 
 
 def test_the_active_stream_takes_each_instruction_once():
@@ -45,6 +45,64 @@ def test_expressions_take_numbers_and_lanes_on_either_side(target):
     assert code.run().lanes(f32) == (-1, -2, 14, 12)
 
 
+@pytest.mark.parametrize("target", ["spu", "ppu"])
+@pytest.mark.parametrize(
+    ("kind", "dtype", "expression"),
+    [
+        (f32, "f4", lambda x, where: where(x > 2, 1, 0)),
+        (f32, "f4", lambda x, where: x * (where(x > 2, -1, 1) * 3)),
+        (f32, "f4", lambda x, where: where(x > 1, where(x > 2, 5, 0.5), 7)),
+        (i8, "i1", lambda x, where: where(x > 2, -1, 1)),
+        (i16, "i2", lambda x, where: where((x > 2) & (x < 6), 1, 0)),
+        (i16, "i2", lambda x, where: where(where(x > 2, -1, 1) < 0, x, 9)),
+        (u16, "u2", lambda x, where: (x > 2) & 1),
+        (u16, "u2", lambda x, where: 1 << x),
+        (i32, "i4", lambda x, where: -64 >> x),
+    ],
+)
+def test_numbers_take_their_type_from_what_they_meet(target, kind, dtype, expression):
+    lanes = np.arange(16 // np.dtype(dtype).itemsize, dtype=dtype)
+    code = Stream(target)
+    x = Variable(code, kind, lanes.tolist(), vector=True, reg=code.result(ppu.v if target == "ppu" else None))
+    x.v = expression(x, select)
+    assert list(code.run().lanes(kind)) == expression(lanes, np.where).tolist()
+
+
+def test_a_scalar_float_is_selected_from_numbers():
+    code = Stream("ppu")
+    x = Variable(code, f64, 3, reg=code.result(ppu.f))
+    x.v = x + select(x > 1, 0.1, 0)
+    assert code.run().real == 3.1
+
+
+@pytest.mark.parametrize("target", ["spu", "ppu"])
+def test_a_loop_reads_its_bounds_once_and_with_their_type(target):
+    code = Stream(target)
+    trips, stop = Variable(code, i32, 0, reg=code.result()), Variable(code, u32, 0x8000_0002)
+    for _ in Loop(code, Variable(code, u32, 0x7FFF_FFFE), stop):
+        trips += 1
+        stop -= 1
+    assert code.run().integer == 4
+
+
+def test_zipped_blocks_give_their_tags_back():
+    values, code = np.zeros(64, np.int32), Stream()
+    trips = Variable(code, i32, 0, reg=code.result())
+    for _ in range(20):
+        for _ in cellar.Zip(cellar.Blocks(code, values, block=64), cellar.Blocks(code, values, block=64)):
+            trips += 1
+    assert code.run().integer == 80
+
+
+def test_scheduling_keeps_the_order_within_a_quadword():
+    with Stream(schedule=True) as code:
+        x = Variable(code, u32, 7)
+        x.v = x * x * x
+        spu.stqa(x, 0x100)
+        spu.lqa(code.result(), 0x104)
+    assert code.run().integer == 343
+
+
 def released(code):
     code.release(reg := code.acquire())
     return reg
@@ -67,6 +125,9 @@ MISTAKES = {
     "Assign it to a variable": lambda code, x: spu.a(x, x, x + 1),
     "u32 and f32": lambda code, x: x + cellar.Value(x, f32),
     "cannot assign f32 to u32": lambda code, x: setattr(x, "v", cellar.Value(x, f32)),
+    "cannot shift u16 by u32": lambda code, x: cellar.Value(x, u16) << x,
+    "40000 is not a value of type i16": lambda code, x: cellar.Value(x, i16) < 40000,
+    "rest of the last vector": lambda code, x: cellar.Blocks(code, np.zeros(8, np.int32), 20, stores=True),
     "4 lanes, not 3": lambda code, x: setattr(x, "v", [1, 2, 3]),
     "does not fit in 32 bits": lambda code, x: setattr(x, "v", 1 << 40),
     "until the program runs": lambda code, x: bool(x > 1),

@@ -74,6 +74,7 @@ public:
     const Node& node() const { return *node_; }
 
 private:
+    friend Value settled(const Value& value, Type type, const Bank& bank);
     explicit Value(Node node);
     std::shared_ptr<const Node> node_;
 };
@@ -134,7 +135,7 @@ private:
 };
 
 /// `to` is a variable or a register.
-void assign(Stream& code, const Value& to, const Value& value);
+void assign(Stream& code, const Value& to, const Value& from);
 /// Branches if the value, or on the SPU its first word, is not zero.
 void branch_if(Stream& code, const Value& condition, Label target, bool likely = false);
 /// These reach the memory that the core addresses itself. Vectors ignore the low four bits of the sum.

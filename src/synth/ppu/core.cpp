@@ -10,7 +10,9 @@ namespace {
 using cellar::ppu::Pause;
 using machine::Turn;
 
-constexpr u32 stack_size = 1 << 20;
+/// Idle cores keep these, and there may be a thousand.
+constexpr u32 stack_size = 1 << 18, least_room = 1 << 14;
+static_assert(frame_size <= stack_size / 2);
 
 class Thread final : public synth::Core, cellar::ppu::Unit {
 public:
@@ -62,7 +64,7 @@ private:
     /// Code that is already there keeps what has been compiled for it.
     void place(std::span<const u32> words) {
         if (words.size_bytes() > room_) {
-            const u32 room = std::bit_ceil(std::max<u32>(words.size_bytes(), stack_size)), code = memory_.take(room);
+            const u32 room = std::bit_ceil(std::max<u32>(words.size_bytes(), least_room)), code = memory_.take(room);
             if (room_)
                 memory_.give_back(code_, room_);
             code_ = code, room_ = room;

@@ -22,6 +22,7 @@ std::size_t index_of(Mailbox box) { return static_cast<std::size_t>(box); }
 void SpeCore::take_job(const Job& job) {
     console_.reset();
     locals_.clear();
+    function_ = job.function;
     awaited_ = 0;
     set_hooks({});
     for (const unsigned number : {1, 2})
@@ -116,6 +117,13 @@ void SpeCore::conclude() {
     if (ending.reason == Stop::Reason::faulted ||
         (ending.reason == Stop::Reason::signalled && ending.exit_status != refused_status))
         throw Error(ending.message, ending.exit_status);
+    if (!function_.empty() && (ending.code != exit_code || pc() != return_address + instruction_size)) {
+        if (ending.reason == Stop::Reason::exited)
+            machine::fault(SIGABRT, "{} did not return: it ended the program with status {}, by exit, abort or assert",
+                           function_, ending.exit_status);
+        machine::fault(SIGTRAP, "{} did not return. It may have overrun an array or the stack.\n{}", function_,
+                       ending.message);
+    }
     for (const auto& [buffer, address] : locals_)
         read_local_store(address, buffer->bytes());
 }

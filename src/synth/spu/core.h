@@ -46,6 +46,8 @@ private:
     std::optional<Program> latest_;
     /// The instructions that the JIT's profile has seen.
     u64 profiled_ = 0;
+    /// The one that the job calls, if any.
+    std::string function_;
     /// A function's arguments that are in local store, each with its address there.
     std::vector<std::pair<Buffer*, u32>> locals_;
 
