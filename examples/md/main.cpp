@@ -9,6 +9,8 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <filesystem>
+#include <set>
 
 using namespace cellar::offload;
 
@@ -96,6 +98,14 @@ void read_arguments(int argc, char** argv, Settings& s) {
         s.pqr = argv[optind];
     else if (s.particles == 0)
         s.particles = 10000;
+
+    std::set<std::filesystem::path> files;
+    for (const std::string& path : {s.pqr, s.forces, s.xyz, s.job.trace}) {
+        std::error_code unreachable;
+        const auto file = std::filesystem::weakly_canonical(std::filesystem::absolute(path, unreachable), unreachable);
+        if (!file.empty() && !std::filesystem::is_character_file(file, unreachable) && !files.insert(file).second)
+            throw Error(path + " is named twice; give the input and each output a file of its own");
+    }
 }
 
 void write_forces(WholeFile& file, const std::vector<Vector>& forces) {
@@ -105,10 +115,11 @@ void write_forces(WholeFile& file, const std::vector<Vector>& forces) {
 }
 
 void write_frame(WholeFile& file, const std::vector<Particle>& particles, const std::vector<Vector>& places,
-                 double time) {
+                 const Vector& middle, double time) {
     file.write(formatted("%zu\ntime=%g fs\n", places.size(), time));
     for (std::size_t n = 0; const auto& [x, y, z] : places)
-        file.write(formatted("%c %.5f %.5f %.5f\n", particles[n++].element, x, y, z));
+        file.write(
+            formatted("%c %.5f %.5f %.5f\n", particles[n++].element, x + middle[0], y + middle[1], z + middle[2]));
 }
 
 /// Times the steps, and prints a row for those with energy, or else about one a second.
@@ -157,7 +168,8 @@ private:
 };
 
 Task<> simulate(const Settings& s) {
-    const std::vector<Particle> particles = s.particles != 0 ? random_particles(s.particles) : read_pqr(s.pqr);
+    std::vector<Particle> particles = s.particles != 0 ? random_particles(s.particles) : read_pqr(s.pqr);
+    const Vector middle = centre(particles);
     std::optional<WholeFile> forces, xyz;
     if (!s.forces.empty())
         forces.emplace(s.forces);
@@ -181,7 +193,7 @@ Task<> simulate(const Settings& s) {
         if (forces && step == 0)
             write_forces(*forces, co_await simulation.forces());
         if (xyz && step % s.xyz_every == 0)
-            write_frame(*xyz, particles, co_await simulation.places(), s.dt * static_cast<double>(step));
+            write_frame(*xyz, particles, co_await simulation.places(), middle, s.dt * static_cast<double>(step));
     }
     if (xyz)
         xyz->commit();

@@ -24,12 +24,23 @@ constexpr std::string_view other_records[] = {
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
-/// Writers that keep to the PDB's columns leave no space before a long negative number.
+/// Whether a coordinate ends here, after its three decimals, and the next has no space before it.
+bool runs_on(std::string_view line, std::size_t at) {
+    const std::size_t point = line.find_first_not_of("0123456789", at);
+    return at >= 4 && line[at - 4] == '.' && point == at + 4 && line[point] == '.';
+}
+
+/// A PDB atom has an occupancy and a temperature factor, with two decimals each, and its element in column 78.
+bool has_pdb_columns(std::string_view line) {
+    return line.size() >= 78 && line[57] == '.' && line[63] == '.' && line[66] == ' ' && std::isupper(line[77] & 0xff);
+}
+
+/// Writers that keep to the PDB's columns leave no space before a long number.
 Fields split(std::string_view line) {
     Fields fields;
     for (std::size_t start = 0, end = 0; (start = line.find_first_not_of(" \t\r", end)) != line.npos;) {
         for (end = start + 1; end < line.size(); ++end)
-            if (std::strchr(" \t\r", line[end]) || (line[end] == '-' && is_digit(line[end - 1])))
+            if (std::strchr(" \t\r", line[end]) || (line[end] == '-' && is_digit(line[end - 1])) || runs_on(line, end))
                 break;
         fields.push_back(line.substr(start, end - start));
     }
@@ -76,8 +87,9 @@ double Particle::mass() const {
 }
 
 std::vector<Particle> read_pqr(const std::string& path) {
+    constexpr const char* no_charges = " is a PDB file, which has no charges; convert it with pdb2pqr";
     if (path.ends_with(".pdb"))
-        throw Error(path + " is a PDB file, which has no charges; convert it with pdb2pqr");
+        throw Error(path + no_charges);
     std::ifstream file(path);
     std::vector<Particle> particles;
     std::size_t line_number = 0;
@@ -91,7 +103,10 @@ std::vector<Particle> read_pqr(const std::string& path) {
         try {
             if (line.find('\r') < line.find_last_not_of(" \t\r") || line.find('\0') != line.npos)
                 throw Error("save the file as plain UTF-8 text, with Unix or Windows line ends");
-            if (starts("ATOM") || starts("HETATM"))
+            const bool is_atom = starts("ATOM") || starts("HETATM");
+            if (is_atom && has_pdb_columns(line))
+                throw Error(std::string("this") + no_charges);
+            if (is_atom)
                 particles.push_back(read_atom(split(line.substr(starts("ATOM") ? 4 : 6))));
             else if (starts("ENDMDL"))
                 break;
@@ -106,6 +121,20 @@ std::vector<Particle> read_pqr(const std::string& path) {
     if (particles.empty())
         throw Error(path + " has no ATOM or HETATM lines; give a PQR file, or use --particles");
     return particles;
+}
+
+std::array<double, 3> centre(std::vector<Particle>& particles) {
+    std::array<double, 3> middle{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [least, most] =
+            std::ranges::minmax(particles, {}, [axis](const Particle& particle) { return particle.place[axis]; });
+        // Moving a system that holds the origin would gain one bit at most.
+        if (least.place[axis] > 1 || most.place[axis] < -1)
+            middle[axis] = std::round((least.place[axis] + most.place[axis]) / 2);
+        for (Particle& particle : particles)
+            particle.place[axis] -= middle[axis];
+    }
+    return middle;
 }
 
 std::vector<Particle> random_particles(std::size_t count) {

@@ -21,6 +21,9 @@ struct Particle {
 /// The atoms of the file's first model. Throws cellar::Error, with the line's number.
 std::vector<Particle> read_pqr(const std::string& path);
 
+/// Moves a distant system to the origin, where floats are finest. Returns where its middle was.
+std::array<double, 3> centre(std::vector<Particle>& particles);
+
 /// Random charges on a shaken lattice, about as dense as a protein. They are the same on every machine.
 std::vector<Particle> random_particles(std::size_t count);
 

@@ -1,6 +1,7 @@
 // What the public headers' templates call: each finds this thread's worker, checks its arguments, and passes them on.
 #include "offload/worker.h"
 
+#include <cellar/offload/inbox.h>
 #include <cellar/offload/readonly.h>
 
 namespace cellar::offload {
@@ -152,6 +153,16 @@ void Strand::wake() {
 
 void Strand::fail() const noexcept { current_worker->fail(actor, method); }
 
+Charge::Charge(std::size_t bytes) : units_(static_cast<std::int64_t>(bytes / 16 + 1)) {
+    if (current_worker)
+        current_worker->charge_inbox(units_);
+}
+
+Charge::~Charge() { // NOLINT(bugprone-exception-escape): giving back never throws
+    if (current_worker && units_ != 0)
+        current_worker->charge_inbox(-units_);
+}
+
 void expect(std::shared_ptr<Expectation> expectation) {
     Worker& worker = this_worker();
     const std::uint64_t key = key_on(worker.id, worker.new_serial());
@@ -178,7 +189,7 @@ void claim(Expectation& expectation) {
 void ReadonlyBase::check_open() const {
     if (current_worker && !current_worker->unsealed())
         throw Error(text("the Readonly \"", name_, "\" was set too late; set it in the start function, ",
-                         "before anything is sent, created or awaited"));
+                         "before anything is sent, created, restored or awaited"));
 }
 
 } // namespace detail

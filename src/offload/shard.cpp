@@ -3,6 +3,12 @@
 namespace cellar::offload::detail {
 namespace {
 
+struct Doom final : Broadcast {
+    const Kind& portable_kind() const override { return kind_of<Doom>; }
+    void portable_state(Pup& /*p*/) override {}
+    void apply(ActorBase& element) const override { life_of(element).flags |= Life::doomed; }
+};
+
 /// A broadcast's call, for an element that is away from home or locked.
 struct Relay final : Message {
     const Kind& portable_kind() const override { return kind_of<Relay>; }
@@ -10,18 +16,15 @@ struct Relay final : Message {
     void portable_state(Pup& p) override { p(call); }
     void run(ActorBase& element) override { call->apply(element); }
     bool run_without_receiver(Shard& home) override {
+        // The array's end may have overtaken this on the way to an element that was migrating.
+        if (home.destroyed() && !dynamic_cast<const Doom*>(call.object.get()))
+            return false;
         if (call->ticket != 0)
             home.add(call->ticket, {});
         return true;
     }
 
     Boxed<Broadcast> call;
-};
-
-struct Doom final : Broadcast {
-    const Kind& portable_kind() const override { return kind_of<Doom>; }
-    void portable_state(Pup& /*p*/) override {}
-    void apply(ActorBase& element) const override { life_of(element).flags |= Life::doomed; }
 };
 
 /// Spreads neighbouring keys over the workers.

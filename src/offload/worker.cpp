@@ -53,6 +53,11 @@ Message::~Message() {
 void post_owned(Message* owned, Address to, std::size_t bytes) {
     std::unique_ptr<Message> message(owned);
     Worker& worker = this_worker();
+    // An array's callback broadcasts at once, so that the caller's later messages cannot overtake it.
+    if (to.route == Route::shard) [[unlikely]] {
+        message->to = to;
+        return message->run(worker);
+    }
     worker.stamp(*message, to, bytes);
     if (to.route == Route::actor && worker.shard(to.collection).in_run(to.key)) [[likely]]
         worker.ready.push(std::move(message));
@@ -168,7 +173,9 @@ void Worker::settle(ActorBase& actor) {
         return;
     while (!starting_.empty()) {
         ++kernels_running_;
-        if (process.device->submit(std::unique_ptr<Launch>(static_cast<Launch*>(starting_.pop().release()))))
+        std::unique_ptr<Launch> launch(static_cast<Launch*>(starting_.pop().release()));
+        launch->locate_arguments();
+        if (process.device->submit(std::move(launch)))
             process.rouse_one();
     }
     const Life& life = life_of(actor);
@@ -258,7 +265,7 @@ void Worker::route(std::unique_ptr<Message> message) {
         return send(worker, std::move(message));
     }
     Shard& part = shard(to.collection);
-    if (to.route == Route::shard || part.find(to.key))
+    if (part.find(to.key))
         return ready.push(std::move(message));
     if (!part.defined())
         return part.unsent.push(std::move(message));
@@ -331,6 +338,13 @@ void Worker::refuse_flood(const Message& latest) const {
     throw Error(text("waiting messages hold over ", process.queue_limit >> 20, " MiB, and the latest is for ",
                      latest.label().name, ". Have the sender await a reply now and then, ",
                      "or raise CELLAR_QUEUE_LIMIT"));
+}
+
+void Worker::charge_inbox(std::int64_t units) {
+    backlog_ += units;
+    if (std::abs(backlog_) > backlog_step && publish_backlog() && units > 0)
+        throw Error(text("waiting messages and the values in Inboxes hold over ", process.queue_limit >> 20,
+                         " MiB. Have the sender await the taker now and then, or raise CELLAR_QUEUE_LIMIT"));
 }
 
 std::uint32_t Worker::new_collection() {

@@ -117,6 +117,9 @@ public:
             publish_backlog();
     }
 
+    /// In units of 16 bytes. A negative number gives some back, and never throws.
+    void charge_inbox(std::int64_t units);
+
     /// Runs a method of an actor that is not locked, and then whatever that has made due. `what` names the method.
     template <class Body>
     [[gnu::always_inline]] void run_on(ActorBase& actor, const auto& what, const Body& body) {

@@ -310,5 +310,25 @@ TEST(Checkpoints, RestoreEverythingOnOtherWorkers) {
     words.set({});
 }
 
+struct Listener : Element<Listener> {
+    void hear(int number) { heard += std::to_string(number); }
+    std::string report() const { return index() == 0 ? "az" + heard : "by"; }
+
+    std::string heard;
+};
+
+TEST(Job, AnArraysCallbackKeepsItsPlaceAndStringsReduceWhole) {
+    run_each_way([]() -> Task<> {
+        const auto listeners = Array<Listener>::create(2);
+        const Callback<int> hear = listeners.callback<&Listener::hear>();
+        hear(1);
+        listeners.broadcast<&Listener::hear>(2);
+        const std::string least = co_await listeners.reduce<&Listener::report, Min>();
+        EXPECT_EQ(least, "az12");
+        hear(3);
+        listeners.destroy();
+    });
+}
+
 } // namespace
 } // namespace cellar::test

@@ -32,8 +32,16 @@ struct Faulty : Element<Faulty> {
     void disagree() { index() == 0 ? contribute<Sum>(1, Callback<int>()) : contribute<Max>(1, Callback<int>()); }
     void swallow(const std::vector<char>& /*load*/) const {}
     void end() { destroy(); }
+    Task<> hoard(bool taking) {
+        for (int n = 0; n < 40; ++n) {
+            loads.put(n, std::vector<char>(1 << 20));
+            if (taking)
+                co_await loads.take(n);
+        }
+    }
 
     Inbox<int> inbox;
+    Inbox<std::vector<char>> loads;
 };
 
 /// Its constructor sends, so running it again on arrival would repeat that.
@@ -106,6 +114,12 @@ TEST(Job, AFastSenderIsStopped) {
             co_await array[7].call<&Faulty::swallow>(std::vector<char>(1 << 20));
     };
     run_with(2, patient, {.queue_limit = 8 << 20});
+}
+
+TEST(Job, AnInboxCountsAgainstTheLimit) {
+    EXPECT_THAT(failure_of([] { eight()[0].send<&Faulty::hoard>(false); }, {.threads = 1, .queue_limit = 8 << 20}),
+                AllOf(HasSubstr("Inboxes hold over 8 MiB"), HasSubstr("Faulty::hoard")));
+    run_with(1, [] { eight()[0].send<&Faulty::hoard>(true); }, {.queue_limit = 8 << 20});
 }
 
 TEST(Job, MisuseIsExplained) {

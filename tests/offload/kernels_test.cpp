@@ -20,6 +20,10 @@ struct Runner : Actor<Runner> {
         accelerate<first::Step, &Runner::added>(local, values, by, sum);
         log.push_back(-1);
     }
+    void add_then_grow() {
+        accelerate<first::Step, &Runner::added>(values, values, 1, sum);
+        values.assign(5000, 1);
+    }
     void added() { log.push_back(sum); }
     void clear() { values.assign(2, 0); }
     void go(int destination) { migrate(destination); }
@@ -70,6 +74,15 @@ TEST(Job, NothingRunsBetweenAKernelAndItsCallback) {
         runner.send<&Runner::go>(0);
         const auto log = co_await runner.call<&Runner::history>();
         EXPECT_THAT(log, ElementsAre(-1, 1000, -1, 3000, -1, 10));
+    });
+}
+
+TEST(Job, AKernelSeesMembersAsTheMethodLeavesThem) {
+    run_each_way([]() -> Task<> {
+        const Ref<Runner> runner = Runner::create();
+        runner.send<&Runner::add_then_grow>();
+        const auto log = co_await runner.call<&Runner::history>();
+        EXPECT_THAT(log, ElementsAre(10000));
     });
 }
 

@@ -56,6 +56,15 @@ TEST_F(Md, GivesCoulombsLawHoweverTheFileWasSaved) {
         EXPECT_THAT(forces({pqr(text)}), near({0, coulomb / 8, 0, 0, -coulomb / 8, 0})) << text;
 }
 
+TEST_F(Md, IsAsExactFarFromTheOrigin) {
+    const std::string near_by = "ATOM 1 N ALA 1 0.502 0.338 0.001 1 1.8\nATOM 2 O ALA 1 -0.111 1.777 0.003 -1 1.7\n";
+    const std::string far =
+        "ATOM 1 N ALA 1 1100.5022000.338 0.001 1 1.8\nATOM 2 O ALA 1 1099.8892001.777 0.003 -1 1.7\n";
+    const std::vector<double> wanted = forces({pqr(near_by)});
+    EXPECT_THAT(forces({pqr(far), "--xyz", scratch / "xyz"}), near(wanted));
+    EXPECT_THAT(read_file(scratch / "xyz"), HasSubstr("N 1100.50200 2000.33800 0.00100"));
+}
+
 TEST_F(Md, LetsCoincidentParticlesBe) {
     const std::string twins = pqr(pair + "ATOM 3 O ALA 2 0 2 0 -0.5 1.7\n");
     for (const char* patch : {"1", "3"})
@@ -65,13 +74,15 @@ TEST_F(Md, LetsCoincidentParticlesBe) {
 }
 
 TEST_F(Md, NamesABadLine) {
-    for (const auto& [line, words] : {std::pair("ATOM 3 O ALA 2 0 2,5 0 1 1", "the y coordinate is \"2,5\""),
-                                      {"ATOM 3 O ALA 2 0 2 0 nan 1", "the charge is \"nan\""},
-                                      {"ATOM 3 O ALA A 2 0.0 2.0 0.0 1.0", "an atom needs"},
-                                      {"ATOM 3 O ALA 2 0.0 2.0 0.0 1.0", "an atom needs"},
-                                      {"ATOM 3 O ALA 2 0.0 2.0 0.0 1.0 1.0 7", "an atom needs"},
-                                      {"ATOM", "an atom needs"},
-                                      {"1.0 2.0 3.0", "this is no PQR record"}})
+    for (const auto& [line, words] :
+         {std::pair("ATOM 3 O ALA 2 0 2,5 0 1 1", "the y coordinate is \"2,5\""),
+          {"ATOM 3 O ALA 2 0 2 0 nan 1", "the charge is \"nan\""},
+          {"ATOM 3 O ALA A 2 0.0 2.0 0.0 1.0", "an atom needs"},
+          {"ATOM 3 O ALA 2 0.0 2.0 0.0 1.0", "an atom needs"},
+          {"ATOM 3 O ALA 2 0.0 2.0 0.0 1.0 1.0 7", "an atom needs"},
+          {"ATOM      3  O   ALA A   2      11.104   6.134  -6.504  1.00 20.00           O", "this is a PDB file"},
+          {"ATOM", "an atom needs"},
+          {"1.0 2.0 3.0", "this is no PQR record"}})
         expect_refusal({pqr(pair + line)}, std::string("in.pqr: line 6: ") + words);
     expect_refusal({pqr("REMARK\n")}, "has no ATOM or HETATM lines");
     expect_refusal({scratch / "absent.pqr"}, "No such file");
@@ -84,6 +95,7 @@ TEST_F(Md, RefusesBadOptions) {
     expect_refusal({"--fast"}, "there is no option --fast");
     expect_refusal({"--device", "cuda"}, "there is no device \"cuda\"");
     expect_refusal({pqr(pair), "--particles", "5"}, "one PQR file, or --particles");
+    expect_refusal({pqr(pair), "--xyz", scratch / "./in.pqr"}, "is named twice");
     expect_refusal({"--xyz", "/no/such/folder"}, "cannot write /no/such/folder");
 }
 

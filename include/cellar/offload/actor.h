@@ -25,6 +25,7 @@ public:
     /// Like `send`, with the method's result to await.
     template <auto Method, class... Arguments>
     [[nodiscard]] Future<detail::Result<Method>> call(Arguments&&... arguments) const {
+        detail::check_temporaries<Arguments...>();
         Future<detail::Result<Method>> result(&detail::label_of<detail::Named<Method>>);
         detail::send_then<T, Method>(address_, result.callback(), std::forward<Arguments>(arguments)...);
         return result;

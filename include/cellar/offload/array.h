@@ -170,6 +170,7 @@ public:
     template <auto Method, class Operation = Barrier, class... Arguments>
     [[nodiscard]] Future<detail::Result<Method>> reduce(Arguments&&... arguments) const {
         using Result = detail::Result<Method>;
+        detail::check_temporaries<Arguments...>();
         static_assert(std::is_void_v<Result> || !std::same_as<Operation, Barrier>, "Name an operation, such as Sum.");
         Future<Result> result(&detail::label_of<detail::Named<Method>>);
         detail::broadcast(shape_.collection,

@@ -6,6 +6,21 @@
 
 #pragma GCC visibility push(default)
 namespace cellar::offload {
+namespace detail {
+
+/// Counts memory against the limit on waiting messages for as long as it lasts.
+class Charge {
+public:
+    Charge() = default;
+    explicit Charge(std::size_t bytes);
+    Charge(Charge&& other) noexcept : units_(std::exchange(other.units_, 0)) {}
+    ~Charge(); // NOLINT(bugprone-exception-escape)
+
+private:
+    std::int64_t units_ = 0;
+};
+
+} // namespace detail
 
 /// An actor's member for ordered waits. One method puts values in as they arrive, each under a tag such as a step's
 /// number; a coroutine takes them out in the order that it wants. Values of one tag come out oldest first.
@@ -17,7 +32,8 @@ public:
         Taking(Inbox& inbox, std::int64_t tag) : inbox_(inbox), tag_(tag) {}
 
         bool await_ready() {
-            value_ = oldest(inbox_.values_, tag_);
+            if (std::optional<Kept> kept = oldest(inbox_.values_, tag_))
+                value_.emplace(std::move(kept->value));
             return value_.has_value();
         }
         template <class Promise>
@@ -42,7 +58,8 @@ public:
             (*taker)->value_.emplace(std::move(value));
             (*taker)->strand_->wake();
         } else {
-            values_.emplace(tag, std::move(value));
+            detail::Charge charge(sizeof(Kept) + detail::owned_bytes(value));
+            values_.emplace(tag, Kept{std::move(value), std::move(charge)});
         }
     }
     Taking take(std::int64_t tag) { return {*this, tag}; }
@@ -51,6 +68,13 @@ public:
     void pup(Pup& p) { p(values_); }
 
 private:
+    struct Kept {
+        T value;
+        detail::Charge charge;
+
+        void pup(Pup& p) { p(value); }
+    };
+
     template <class Item>
     static std::optional<Item> oldest(std::multimap<std::int64_t, Item>& items, std::int64_t tag) {
         const auto found = items.lower_bound(tag);
@@ -59,7 +83,7 @@ private:
         return std::move(items.extract(found).mapped());
     }
 
-    std::multimap<std::int64_t, T> values_;
+    std::multimap<std::int64_t, Kept> values_;
     std::multimap<std::int64_t, Taking*> takers_;
 };
 

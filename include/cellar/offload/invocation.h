@@ -6,9 +6,16 @@
 #pragma GCC visibility push(default)
 namespace cellar::offload::detail {
 
+template <class T>
+inline constexpr bool is_span = false;
+template <class T, std::size_t Extent>
+inline constexpr bool is_span<std::span<T, Extent>> = true;
+
 template <class R, class... Parameters>
 struct Signature {
     static_assert(!(std::is_pointer_v<std::decay_t<Parameters>> || ...), "A pointer cannot travel. Pass a value.");
+    static_assert(!(is_span<std::decay_t<R>> || ... || is_span<std::decay_t<Parameters>>),
+                  "A span cannot travel. Pass a vector.");
     using Returned = std::decay_t<R>;
     using Arguments = std::tuple<std::decay_t<Parameters>...>;
 };
@@ -41,6 +48,16 @@ using Parameter = typename Only<Arguments<Method>>::type;
 
 template <class Tuple, class... Given>
 inline constexpr bool accepts = std::is_convertible_v<std::tuple<Given&&...>, Tuple>;
+
+/// For the arguments of what may be awaited. GCC 12 copies a temporary aggregate there as if it were plain bytes.
+template <class... Given>
+constexpr void check_temporaries() {
+#if !defined(__clang__) && __GNUC__ < 13
+    static_assert(!((std::is_aggregate_v<Given> && !std::is_trivially_destructible_v<Given>) || ...),
+                  "GCC 12 miscompiles a temporary struct in co_await. Pass a named one without std::move, give it a "
+                  "constructor, or use a later compiler.");
+#endif
+}
 
 template <class Tuple>
 std::size_t arguments_bytes(Tuple& arguments) {

@@ -11,6 +11,9 @@ namespace cellar::offload::detail {
 
 /// It goes to a device, and comes back as the message that runs the callback.
 struct Launch : Message {
+    /// Fills in `arguments`. Until the method returns, it may resize the members that it has named.
+    virtual void locate_arguments() = 0;
+
     const kernel::Declaration* kernel = nullptr;
     const Kind* kernel_name = nullptr;
     std::span<const kernel::Argument> arguments;
@@ -23,11 +26,6 @@ struct Launch : Message {
 /// Locks the actor now, and gives the launch to the device when the running method returns or suspends.
 void start(std::unique_ptr<Launch> launch, ActorBase& actor, std::size_t bytes);
 [[noreturn]] void refuse_output(const Kind& kernel, std::size_t position);
-
-template <class T>
-inline constexpr bool is_span = false;
-template <class T, std::size_t Extent>
-inline constexpr bool is_span<std::span<T, Extent>> = true;
 
 /// The memory that outlives a launch, if not all does. What a kernel reads from elsewhere is copied.
 using Lasting = std::optional<std::span<const std::byte>>;
@@ -50,9 +48,10 @@ public:
             kept_ = std::forward<Given>(given);
         } else {
             stray_ = lasting && std::uintptr_t(&given) - std::uintptr_t(lasting->data()) >= lasting->size();
-            kept_.view = view(given);
-            if (stray_ && !written)
-                kept_.view = kept_.copy = Buffer<Item>(kept_.view.begin(), kept_.view.end());
+            if (!stray_)
+                kept_.original = &given;
+            else if (const View items = view(given); !written)
+                kept_.copy = Buffer<Item>(items.begin(), items.end());
         }
     }
 
@@ -62,7 +61,7 @@ public:
             if constexpr (by_value || owns)
                 return view(kept_);
             else
-                return kept_.view;
+                return kept_.original ? view(*kept_.original) : View(kept_.copy);
         }();
         return {const_cast<Item*>(items.data()), items.size()};
     }
@@ -70,7 +69,7 @@ public:
 private:
     using View = std::span<std::conditional_t<written, Item, const Item>>;
     struct Borrowed {
-        View view;
+        std::remove_reference_t<Given>* original = nullptr;
         Buffer<Item> copy;
     };
 
@@ -100,20 +99,24 @@ public:
         kernel = &kernel::detail::Described<Kernel>::declaration;
         kernel_name = &label_of<Kernel>;
         arguments = table_;
-        std::apply([this](auto&... each) { this->enter_all(each...); }, bindings_);
+        for_each_binding([this](const auto& binding, std::size_t position) {
+            if (binding.loses_output())
+                refuse_output(*kernel_name, position);
+        });
     }
 
+    void locate_arguments() override {
+        for_each_binding([this](auto& binding, std::size_t position) { table_[position] = binding.argument(); });
+    }
     const Kind& portable_kind() const override { return then.label(); }
     void run(ActorBase& receiver) override { then(receiver); }
 
     Then then;
 
 private:
-    void enter_all(auto&... bindings) {
+    void for_each_binding(const auto& visit) {
         [[maybe_unused]] std::size_t position = 0;
-        ((bindings.loses_output() ? refuse_output(*kernel_name, position)
-                                  : void(table_[position++] = bindings.argument())),
-         ...);
+        std::apply([&](auto&... each) { (visit(each, position++), ...); }, bindings_);
     }
 
     std::tuple<Binding<P, Given>...> bindings_;

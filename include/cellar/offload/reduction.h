@@ -9,12 +9,12 @@
 namespace cellar::offload {
 namespace detail {
 
-/// Extends an operation on two values to sequences, item by item.
+/// Extends an operation on two values to sequences, item by item. A string is one value.
 template <class Scalar>
 struct ItemByItem { // NOLINT(bugprone-crtp-*)
     template <class T>
     void operator()(T& total, const T& more) const {
-        if constexpr (Sequence<T>) {
+        if constexpr (Sequence<T> && !std::same_as<T, std::string>) {
             if (std::size(total) != std::size(more))
                 throw Error("a reduction got sequences of " + std::to_string(std::size(total)) + " and " +
                             std::to_string(std::size(more)) + " items; give them one length, or use Concatenate");
