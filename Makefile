@@ -21,9 +21,9 @@ conformance: all
 	tests/conformance/random_kernels.py
 
 bench: runnable
-	@scripts/install-packages bench
+	@scripts/install-packages bench python
 	cmake -B build --log-level=WARNING
-	cmake --build build --target offload_benchmarks ps3_sdk
+	cmake --build build --target offload_benchmarks ps3_sdk python_packages synth_emit
 	@python3 benchmarks/bench.py $(ARGS)
 
 # clang-tidy needs the files that the build generates.

@@ -5,6 +5,8 @@ real SPE's time is the cycle model's count. Run it through `make bench ARGS=...`
 """
 
 import argparse
+import os
+import subprocess
 import sys
 from pathlib import Path
 from statistics import geometric_mean
@@ -74,6 +76,13 @@ def report(elves: list[Path], instructions: float) -> None:
         print(f"\nA trivial program takes {milliseconds:.1f} ms and {runner.peak_megabytes(TRIVIAL):.1f} MB.")
 
 
+def report_streams() -> None:
+    """In a process of its own, which finds the built packages."""
+    script = Path(__file__).with_name("bench_synth.py")
+    sys.stdout.flush()
+    subprocess.run([sys.executable, script], env=os.environ | {"PYTHONPATH": str(BUILD / "lib/python")}, check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("elf", nargs="*", type=Path, help="default: the demo and any ../shared/spu-workloads/*.elf")
@@ -82,7 +91,11 @@ def main() -> None:
     parser.add_argument("--spes", action="store_true", help="measure only a PPE program with its SPEs")
     parser.add_argument("--ppe", action="store_true", help="measure only the PPE, beside qemu")
     parser.add_argument("--offload", action="store_true", help="measure only the offload runtime and cellar-md")
+    parser.add_argument("--streams", action="store_true", help="measure only code that is built at run time")
     arguments = parser.parse_args()
+    if arguments.streams:
+        report_streams()
+        return
     if arguments.offload:
         bench_offload.report()
         return
@@ -101,6 +114,8 @@ def main() -> None:
         for part in bench_ppe, bench_spes, bench_offload:
             print()
             part.report()
+        print()
+        report_streams()
 
 
 if __name__ == "__main__":

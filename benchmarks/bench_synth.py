@@ -1,7 +1,4 @@
-"""Measures how quickly streams are built and started, and a hot loop beside the same code under `cellar run`.
-
-After `make`: PYTHONPATH=build/lib/python python3 benchmarks/bench_synth.py
-"""
+"""Measures how quickly streams are built and started, and a hot loop beside the same code under `cellar run`."""
 
 import time
 from collections.abc import Callable
