@@ -1,10 +1,14 @@
-# GNU binutils for the SPU, built into bin/, and the programs that are compiled for it.
+# GNU binutils, built into bin/, and the programs that are compiled for the SPU.
 
-add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/bin/spu-as
-    COMMAND ${PROJECT_SOURCE_DIR}/scripts/build-binutils ${PROJECT_BINARY_DIR}
-    DEPENDS ${PROJECT_SOURCE_DIR}/scripts/build-binutils
-    USES_TERMINAL)
-add_custom_target(binutils ALL DEPENDS ${PROJECT_BINARY_DIR}/bin/spu-as)
+function(cellar_binutils name target assembler)
+    add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/bin/${assembler}
+        COMMAND ${PROJECT_SOURCE_DIR}/scripts/build-binutils ${PROJECT_BINARY_DIR} ${target}
+        DEPENDS ${PROJECT_SOURCE_DIR}/scripts/build-binutils
+        USES_TERMINAL)
+    add_custom_target(${name} ALL DEPENDS ${PROJECT_BINARY_DIR}/bin/${assembler})
+endfunction()
+cellar_binutils(binutils spu spu-as)
+cellar_binutils(epiphany_binutils epiphany e-as)
 
 add_custom_target(spu_programs ALL)
 

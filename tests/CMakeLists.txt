@@ -14,7 +14,7 @@ if(NOT CELLAR_OFFLOAD_ONLY)
     list(FILTER support EXCLUDE REGEX "/tools.cpp$")
     add_library(test_support STATIC ${support})
     target_link_libraries(test_support PUBLIC test_tools cellar_system rapidcheck)
-    add_dependencies(test_support binutils)
+    add_dependencies(test_support binutils epiphany_binutils)
 endif()
 
 # Each folder of *_test.cpp files becomes one program, build/tests/FOLDER_test.

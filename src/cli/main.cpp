@@ -1,5 +1,6 @@
 // The `cellar` command.
 #include "cli/toolchain.h"
+#include "machine/epiphany/executable.h"
 #include "machine/options.h"
 #include "machine/ppu/executable.h"
 #include "system/linux/process.h"
@@ -122,6 +123,12 @@ int run_command(int argc, char** argv) {
         if (run)
             return run_on_ppe(run, lone.options, path, arguments, folders);
         std::fputs(ppu::Executable(path).disassemble().c_str(), stdout);
+        return 0;
+    }
+    if (epiphany::Executable::recognises(path)) {
+        if (run)
+            throw Error("this is an Epiphany program, which Cellar cannot run; `cellar disasm` lists its code");
+        std::fputs(epiphany::Executable(path).disassemble().c_str(), stdout);
         return 0;
     }
     const Program program = is_source(path) ? compile(path) : Program::read(path);

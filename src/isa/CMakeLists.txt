@@ -1,1 +1,1 @@
-cellar_library(isa spu/disassemble.cpp ppu/disassemble.cpp ppu/exact.cpp ppu/float_unit.cpp)
+cellar_library(isa spu/disassemble.cpp ppu/disassemble.cpp ppu/exact.cpp ppu/float_unit.cpp epiphany/disassemble.cpp)

@@ -1,4 +1,4 @@
-// LLVM's reader for big-endian executables, and safe ways to use what it finds in a file that may be damaged.
+// LLVM's reader for executables, and safe ways to use what it finds in a file that may be damaged.
 #pragma once
 
 #include <cellar/error.h>
@@ -24,9 +24,12 @@ Kind open(std::span<const std::uint8_t> image) {
 
 inline bool is_wide(std::span<const std::uint8_t> image) { return image[llvm::ELF::EI_CLASS] == llvm::ELF::ELFCLASS64; }
 
-/// Calls `use` with the reader for the image's width.
+/// Calls `use` with the reader for the image's width and byte order.
 auto visit(std::span<const std::uint8_t> image, auto use) {
-    return is_wide(image) ? use(open<llvm::object::ELF64BEFile>(image)) : use(open(image));
+    if (is_wide(image))
+        return use(open<llvm::object::ELF64BEFile>(image));
+    return image[llvm::ELF::EI_DATA] == llvm::ELF::ELFDATA2LSB ? use(open<llvm::object::ELF32LEFile>(image))
+                                                               : use(open(image));
 }
 
 /// A damaged table or name reads as an empty one: a program runs without them.

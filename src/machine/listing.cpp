@@ -21,24 +21,22 @@ std::vector<Code> code_segments(const Program& program) {
     return found;
 }
 
-void list(const Code& code, const Symbols& symbols, const Disassembler& disassemble, std::string& text) {
+void list(const Code& code, const Symbols& symbols, const LineMaker& line_at, std::string& text) {
     const auto out = std::back_inserter(text);
     const int width = code.address + code.bytes.size() < 0x1000 ? 4 : 8;
 
     fmt::format_to(out, "{}Disassembly of {}{}:\n", text.empty() ? "" : "\n", code.section ? "section " : "",
                    code.name);
-    for (std::uint32_t offset = 0; offset < code.bytes.size(); offset += 4) {
+    for (std::uint32_t offset = 0; offset < code.bytes.size();) {
         const std::uint32_t pc = code.address + offset;
         if (const Symbols::Symbol* label = symbols.before(pc, code.section); label && label->address == pc)
             fmt::format_to(out, "\n{:08x} <{}>:\n", pc, label->describe(pc));
         else if (offset == 0)
             fmt::format_to(out, "\n{:08x} <{}>:\n", pc, code.name);
 
-        const auto bytes = code.bytes.subspan(offset, std::min<std::size_t>(4, code.bytes.size() - offset));
-        const std::string meaning = bytes.size() < 4
-                                        ? fmt::format(".byte {:#x}", fmt::join(bytes, ","))
-                                        : disassemble(code, llvm::support::endian::read32be(bytes.data()), pc);
-        fmt::format_to(out, "{:{}x}:\t{:02x} \t{}\n", pc, width, fmt::join(bytes, " "), meaning);
+        const Line line = line_at(code, offset);
+        fmt::format_to(out, "{:{}x}:\t{}\t{}\n", pc, width, line.bytes, line.meaning);
+        offset += line.size;
     }
 }
 
@@ -61,11 +59,28 @@ std::vector<Code> code_sections(std::span<const std::uint8_t> image, std::uint64
     });
 }
 
-std::string listing(const std::vector<Code>& pieces, const Symbols& symbols, const Disassembler& disassemble) {
+std::string describe_target(const Symbols& symbols, const Code& code, std::uint32_t address) {
+    // Where overlays share an address, code means its own.
+    const bool inside = address - code.address < code.bytes.size();
+    const Symbols::Symbol* symbol = symbols.before(address, inside ? code.section : std::nullopt);
+    return symbol ? fmt::format("{:x} <{}>", address, symbol->describe(address)) : fmt::format("{:#x}", address);
+}
+
+std::string listing(const std::vector<Code>& pieces, const Symbols& symbols, const LineMaker& line_at) {
     std::string text;
     for (const Code& code : pieces)
-        list(code, symbols, disassemble, text);
+        list(code, symbols, line_at, text);
     return text;
+}
+
+std::string listing_of_words(const std::vector<Code>& pieces, const Symbols& symbols, const Disassembler& disassemble) {
+    return listing(pieces, symbols, [&](const Code& code, std::uint32_t offset) {
+        const auto bytes = code.bytes.subspan(offset, std::min<std::size_t>(4, code.bytes.size() - offset));
+        return Line{static_cast<unsigned>(bytes.size()), fmt::format("{:02x} ", fmt::join(bytes, " ")),
+                    bytes.size() < 4
+                        ? fmt::format(".byte {:#x}", fmt::join(bytes, ","))
+                        : disassemble(code, llvm::support::endian::read32be(bytes.data()), code.address + offset)};
+    });
 }
 
 std::string listing(const Program& program, const Symbols& symbols) {
@@ -73,14 +88,8 @@ std::string listing(const Program& program, const Symbols& symbols) {
     if (pieces.empty())
         pieces = code_segments(program);
     const bool ila_is_address = symbols.before(0) != nullptr;
-    return listing(pieces, symbols, [&](const Code& code, std::uint32_t word, std::uint32_t pc) {
-        const spu::AddressPrinter print_address = [&](std::uint32_t address) {
-            // Where overlays share an address, code means its own.
-            const bool inside = address - code.address < code.bytes.size();
-            const Symbols::Symbol* symbol = symbols.before(address, inside ? code.section : std::nullopt);
-            return symbol ? fmt::format("{:x} <{}>", address, symbol->describe(address))
-                          : fmt::format("{:#x}", address);
-        };
+    return listing_of_words(pieces, symbols, [&](const Code& code, std::uint32_t word, std::uint32_t pc) {
+        const auto print_address = [&](std::uint32_t address) { return describe_target(symbols, code, address); };
         return spu::disassemble(word, pc, print_address, ila_is_address);
     });
 }

@@ -4,6 +4,7 @@
 #include "cellar/error.h"
 #include "isa/spu/table.h"
 #include "machine/elf.h"
+#include "machine/elf_files.h"
 #include "machine/listing.h"
 #include "machine/self.h"
 #include "machine/source_lines.h"
@@ -52,7 +53,7 @@ std::string machine_name(std::uint16_t machine) {
         return "AArch64";
     case EM_RISCV:
         return "RISC-V";
-    case 0x1223:
+    case elf::epiphany_machine:
         return "Epiphany";
     default:
         return fmt::format("machine {}", machine);
@@ -70,8 +71,7 @@ void check_header(std::string_view name, Bytes image) {
 
     const elf::File file = elf::open(image);
     const auto& header = file.getHeader();
-    const bool little_endian = header.getDataEncoding() == ELFDATA2LSB;
-    const std::uint16_t machine = little_endian ? llvm::byteswap<std::uint16_t>(header.e_machine) : +header.e_machine;
+    const std::uint16_t machine = elf::machine_of(image).value_or(EM_NONE);
     if (machine != EM_SPU)
         refuse(name, "this ELF file is for {}, not for the SPU. {}", machine_name(machine),
                machine == EM_PPC || machine == EM_PPC64 ? "Give the SPU executable that it embeds or loads."

@@ -3,11 +3,10 @@
 #include "engine/ppu/core.h"
 #include "isa/ppu/disassemble.h"
 #include "machine/elf.h"
+#include "machine/elf_files.h"
 #include "machine/listing.h"
 #include "machine/self.h"
 #include "machine/window.h"
-
-#include <fstream>
 
 namespace cellar::ppu {
 namespace {
@@ -18,43 +17,19 @@ using elf::require_bytes;
 
 constexpr u8 ps3_abi = 0x66;
 constexpr u16 ps3_module = 0xffa4;
-constexpr std::size_t machine_offset = 18, identity_size = 20;
-constexpr u64 largest_file = u64{1} << 30;
 
 bool is_powerpc(std::span<const u8> start) {
-    if (start.size() < identity_size || std::memcmp(start.data(), ElfMagic, 4) != 0)
-        return false;
-    const auto order = start[EI_DATA] == ELFDATA2LSB ? llvm::endianness::little : llvm::endianness::big;
-    const u16 machine = llvm::support::endian::read16(&start[machine_offset], order);
-    return machine == EM_PPC || machine == EM_PPC64;
-}
-
-/// Fewer bytes if that is all that can be read.
-std::vector<u8> read_start(const std::filesystem::path& path, std::size_t size) {
-    std::vector<u8> bytes(size);
-    std::ifstream file(path, std::ios::binary);
-    bytes.resize(file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size)).gcount());
-    return bytes;
-}
-
-std::vector<u8> read_file(const std::filesystem::path& path) {
-    std::error_code error;
-    const u64 size = std::filesystem::file_size(path, error);
-    if (error)
-        refuse(path.native(), "cannot read the file: {}. Check the path and its permissions.", error.message());
-    if (size > largest_file)
-        refuse(path.native(), "the file is too large: over {} MiB. Strip it.", largest_file >> 20);
-    return read_start(path, size);
+    return elf::machine_of(start) == EM_PPC || elf::machine_of(start) == EM_PPC64;
 }
 
 } // namespace
 
 bool Executable::recognises(const std::filesystem::path& path) {
     std::error_code ignored;
-    return is_regular_file(path, ignored) && is_powerpc(self::elf_header(read_start(path, self::start_size)));
+    return is_regular_file(path, ignored) && is_powerpc(self::elf_header(elf::read_start(path, self::start_size)));
 }
 
-Executable::Executable(const std::filesystem::path& path) : Executable(path, read_file(path)) {}
+Executable::Executable(const std::filesystem::path& path) : Executable(path, elf::read_file(path)) {}
 
 Executable::Executable(std::string file_name, std::vector<u8> contents)
     : name(std::move(file_name)), image(self::unwrap(name, std::move(contents))) {
@@ -68,7 +43,7 @@ void Executable::check_identity() {
     if (image[EI_DATA] == ELFDATA2LSB)
         refuse(name, "this program is little-endian, and the Cell is big-endian. Build it with ppu-gcc.");
     for_ps3 = image[EI_OSABI] == ps3_abi;
-    wide = image[machine_offset + 1] == EM_PPC64;
+    wide = elf::machine_of(image) == EM_PPC64;
     if (image[EI_DATA] != ELFDATA2MSB || image[EI_CLASS] != (wide ? ELFCLASS64 : ELFCLASS32))
         refuse(name, "the ELF header is damaged: its width or byte order is not its machine's. Copy or link it again.");
     require_bytes(name, image, "the ELF header", 0, wide ? sizeof(Elf64_Ehdr) : sizeof(Elf32_Ehdr));
@@ -157,7 +132,7 @@ std::string Executable::disassemble() const {
                 code.push_back(
                     {fmt::format("segment{}", &segment - segments.data()), {}, segment.address, segment.bytes});
     const Symbols symbols(image);
-    return listing(code, symbols, [&](const Code&, u32 word, u32 pc) {
+    return listing_of_words(code, symbols, [&](const Code&, u32 word, u32 pc) {
         std::string text = ppu::disassemble(word, pc);
         const bool relative_branch = word >> 26 == 18 && !(word & 2);
         const u32 target = pc + (static_cast<i32>(word << 6) >> 6 & ~3);
