@@ -200,11 +200,13 @@ OverElements make_elements(Code& code, nb::handle array, nb::handle length, std:
     const std::optional<Type> own_type = whole ? item_type(array) : std::nullopt;
     if ((!type && !own_type) || (!whole && length.is_none()))
         throw Error("give the elements' `type` and `length`, or an array of integers of up to 32 bits or of floats");
-    const auto loop = std::make_shared<Elements>(
-        code.stream, to_value(array, code),
-        length.is_none() ? Value(to_buffer(array, code.processor)->bytes().size() / size_of(type ? *type : *own_type))
-                         : to_value(length, code),
-        type ? *type : *own_type, vectors, stride);
+    const Type element = type ? *type : *own_type;
+    const Value address = to_value(array, code);
+    const std::int64_t most = whole ? to_buffer(array, code.processor)->bytes().size() / size_of(element) : INT64_MAX;
+    const Value count = length.is_none() ? Value(most) : to_value(length, code);
+    if (count.integer() > most)
+        throw Error(fmt::format("the array has {} elements, not {}. Give no more than it has", most, *count.integer()));
+    const auto loop = std::make_shared<Elements>(code.stream, address, count, element, vectors, stride);
     loop->loads = loads, loop->stores = stores, loop->parallel = parallel;
     return {{code, loop}};
 }

@@ -135,6 +135,7 @@ MISTAKES = {
     "no SPU register is left": lambda code, x: [code.acquire() for _ in range(128)],
     "cannot step by 0": lambda code, x: Loop(code, 0, 5, 0),
     "only by DMA": lambda code, x: cellar.Elements(code, np.zeros(4, np.int32)),
+    "has 8 elements, not 9": lambda code, x: cellar.Elements(Stream("ppu"), np.zeros(8, np.int32), 9),
     "cannot be 24 bytes": lambda code, x: cellar.Blocks(code, 0x1000, 96, block=24),
     "no DMA tag 32": lambda code, x: spu.dma(code, spu.GET, 0, 0x1000, 16, 32),
     "format 'O'": lambda code, x: code.address(np.array([None])),
