@@ -26,8 +26,7 @@ bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digi
 
 /// Whether a coordinate ends here, after its three decimals, and the next has no space before it.
 bool runs_on(std::string_view line, std::size_t at) {
-    const std::size_t point = line.find_first_not_of("0123456789", at);
-    return at >= 4 && line[at - 4] == '.' && point == at + 4 && line[point] == '.';
+    return at >= 4 && line[at - 4] == '.' && line.find_first_not_of("0123456789", at) == at + 4 && line[at + 4] == '.';
 }
 
 /// A PDB atom has an occupancy and a temperature factor, with two decimals each, and its element in column 78.
